@@ -1,0 +1,1 @@
+"""Rasa custom actions: each reads its slots, calls the core and utters."""

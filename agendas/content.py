@@ -1,0 +1,59 @@
+"""An article, and what reading it yields."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class News(StrEnum):
+    """What an article means for a topic, whatever its tone."""
+
+    GOOD = "good"
+    BAD = "bad"
+    UNSURE = "unsure"
+
+
+class Outcome(StrEnum):
+    DRAFTED = "drafted"
+    OFF_TOPIC = "off_topic"
+    SENSITIVE = "sensitive"
+    BLOCKED = "blocked"
+    NOT_ENGLISH = "not_english"
+    DUPLICATE = "duplicate"
+    TOO_OLD = "too_old"
+    NO_WORDING = "no_wording"
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    text: str
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class ContentElement:
+    """An agenda topic that an article is about, and what the article means for it."""
+
+    topic: str
+    news: News
+    confidence: float
+    words: tuple[str, ...] = ()  # those that matched, as the article has them
+    evidence: str = ""  # the sentence that decided it
+
+
+@dataclass(frozen=True)
+class Silence:
+    """Why an article gets no comment."""
+
+    outcome: Outcome
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The paper's a ⊗ c(d): the content elements that an article shares with an agenda."""
+
+    matches: tuple[ContentElement, ...] = ()  # the one to comment on comes first
+    silence: Silence | None = None  # always set when nothing matches
+    hardship: bool = False  # job losses and the like, which are not to be cheered unreviewed
+    topic_words: dict[str, float] = field(default_factory=dict)  # lemma weights, for Equation 5

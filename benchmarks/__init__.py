@@ -1,0 +1,1 @@
+"""Timings of Kibitz beside its peers."""

@@ -1,0 +1,1 @@
+"""The outside world: feeds, scheduler, store, channels and the command line."""

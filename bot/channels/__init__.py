@@ -1,0 +1,1 @@
+"""The places that Kibitz posts to, one file each."""

@@ -1,0 +1,1 @@
+"""Getting articles: fetching, parsing, and telling new ones from old."""

@@ -1,0 +1,1 @@
+"""What Kibitz remembers between runs."""

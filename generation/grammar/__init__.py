@@ -1,0 +1,1 @@
+"""Opinions from an induced grammar (Cagan, Frank and Tsarfaty, 2017)."""

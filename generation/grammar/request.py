@@ -1,0 +1,18 @@
+"""What a voice is asked to say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class OpinionRequest:
+    topic: str  # as it is said in the middle of a sentence
+    kind: Literal["cause", "team", "organisation", "product", "person"]
+    plural: bool
+    stance: int  # toward the topic: -2, -1, 1 or 2
+    sentiment: int  # toward the news, from the xor; 0 states the stance alone
+    story: str = ""  # the article's headline and text; empty in a chat about the topic
+    topic_words: Mapping[str, float] = field(default_factory=dict)  # lemma weights (Equation 5)
+    max_length: int = 280  # in characters
+    recent: Sequence[str] = ()  # opinions not to repeat, newest first

@@ -1,0 +1,1 @@
+"""Descriptions from an SC-LSTM with syntactic control (Deriu and Cieliebak, 2018)."""
