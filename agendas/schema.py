@@ -16,7 +16,9 @@ from agendas.values import (
     Text,
     Texts,
     WebAddress,
+    Words,
     any_case,
+    comma_separated,
     one_or_many,
 )
 
@@ -38,7 +40,7 @@ class Stance(StrEnum):
 
 def _weighted_words(value: Any) -> Any:
     """Take a list of words, a list with `word: weight` items among them, or a mapping."""
-    value = one_or_many(value)
+    value = comma_separated(value)
     if not isinstance(value, list | tuple):
         return value
     weights: dict[Any, Any] = {}
@@ -62,7 +64,7 @@ class Topic(Section):
         ),
     ] = Field(default_factory=dict)
     """Words and phrases that signal the topic, each optionally with a weight (1 by default)."""
-    exclude: Texts = ()
+    exclude: Words = ()
     """Words and phrases that show an article to be about something else."""
     points: Texts = ()
     """Your own reasons, used verbatim in posts."""
@@ -81,7 +83,7 @@ class Agenda(Section):
     """The feeds or sites to read."""
     topics: tuple[Topic, ...] = Field((), max_length=200)
     """What to comment on."""
-    blocked: Texts = ()
+    blocked: Words = ()
     """Articles with these words are left alone."""
     voice: LocalPath | None = None
     """A grammar from `kibitz train voice`; the bundled one by default."""
@@ -100,6 +102,11 @@ class Agenda(Section):
     picks: Picks | None = None
     """A scheduled restaurant post."""
 
+    @property
+    def key(self) -> str:
+        """What its history is stored under."""
+        return self.name.casefold()
+
     def topic(self, name: str) -> Topic | None:
         return next((t for t in self.topics if t.name.casefold() == name.casefold()), None)
 
@@ -109,6 +116,16 @@ class Agenda(Section):
         if every < timedelta(minutes=1):
             raise ValueError("that would poll other people's servers too often. Give 1m or more")
         return every
+
+    @field_validator("channels", mode="before")
+    @classmethod
+    def _types_in_any_case(cls, channels: Any) -> Any:
+        if not isinstance(channels, list):
+            return channels
+        return [
+            c | {"type": any_case(c["type"])} if isinstance(c, dict) and "type" in c else c
+            for c in channels
+        ]
 
     @field_validator("topics")
     @classmethod

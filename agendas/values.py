@@ -54,6 +54,11 @@ def one_or_many(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def comma_separated(value: Any) -> Any:
+    """A list of words typed without its brackets."""
+    return re.findall(r"[^,;\s][^,;]*", value) if isinstance(value, str) else value
+
+
 def parse_clock(text: str) -> time:
     found = re.fullmatch(r"(\d{1,2})(?:[:.](\d\d))? *(am|pm)?", text.strip().lower())
     if found:
@@ -86,12 +91,13 @@ def _beside_agenda(path: Path, info: ValidationInfo) -> Path:
 def _web_address(address: str) -> str:
     parts = urlsplit(address)
     if parts.scheme not in ("http", "https") or not parts.hostname or " " in address:
-        raise ValueError(f"'{address}' is not a web address. Write it like https://example.org/rss")
+        raise ValueError("this is not a web address. Write it like https://example.org/rss")
     return address
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(one_or_many)]
+Words = Annotated[tuple[Text, ...], BeforeValidator(comma_separated)]
 WebAddress = Annotated[Text, AfterValidator(_web_address)]
 LocalPath = Annotated[Path, AfterValidator(_beside_agenda)]
 Duration = Annotated[

@@ -1,0 +1,23 @@
+"""Which drafts must wait for the operator, whatever `publish` says."""
+
+from agendas.content import News, Reading
+from agendas.schema import Agenda
+from agendas.xor import xor
+
+
+def reason_to_hold(agenda: Agenda, reading: Reading, *, backlog: bool) -> str:
+    """Empty when the draft may go out under `publish: auto`."""
+    sentiments = [
+        xor(topic.stance, match.news)
+        for match in reading.matches
+        if (topic := agenda.topic(match.topic))
+    ]
+    if reading.matches[0].news is News.UNSURE:
+        return "it is unclear whether this news is good or bad"
+    if sentiments[0] > 0 and reading.hardship:
+        return "it welcomes a story of hardship"
+    if min(sentiments) < 0 < max(sentiments):
+        return "the story pulls your topics opposite ways"
+    if backlog:
+        return "it comes from the feed's first fetch"
+    return ""
