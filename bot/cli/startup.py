@@ -2,18 +2,23 @@
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from agendas.loading import load_agenda
-from bot.context import Bot
-from bot.runner import ActionRunner
+if TYPE_CHECKING:
+    from bot.context import Bot
+    from bot.runner import ActionRunner
 
 
 @cache
-def action_runner() -> ActionRunner:
+def action_runner() -> "ActionRunner":
+    from bot.runner import ActionRunner
+
     return ActionRunner("actions")
 
 
-def open_bot(agenda: Path, seed: int | None = None) -> Bot:
+def open_bot(agenda: Path, seed: int | None = None) -> "Bot":
+    from agendas.loading import load_agenda
+    from bot.context import Bot
     from bot.store.database import Database
 
     return Bot(load_agenda(agenda), action_runner(), Database.open(), seed)
