@@ -1,0 +1,194 @@
+"""Each format's entries as the publisher wrote them, before any cleaning."""
+
+import io
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import feedparser
+from feedparser.datetimes import _parse_date
+from lxml import etree
+
+from bot.feeds.errors import FeedError, NotAFeedError
+
+_ATOM = "{http://www.w3.org/2005/Atom}"
+_CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
+_DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
+_MEDIA = "{http://search.yahoo.com/mrss/}"
+_ITUNES = "{http://www.itunes.com/dtds/podcast-1.0.dtd}"
+# FeedBurner's own links are redirects that count clicks.
+_ORIGINAL_LINK = "{http://rssnamespace.org/feedburner/ext/1.0}origLink"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    guid: str
+    link: str
+    title: str
+    body: str
+    published: datetime | None
+    base: str = ""
+
+
+@dataclass(frozen=True)
+class Entries:
+    title: str
+    home: str
+    entries: list[Entry]
+
+
+def json_entries(text: str) -> Entries:
+    try:
+        feed = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise FeedError(f"the JSON Feed is broken ({error})") from None
+    if not isinstance(feed.get("items"), list):
+        raise NotAFeedError("this JSON has no list of items")
+    entries = [
+        Entry(
+            guid=_first(item, "id"),
+            link=_first(item, "url", "external_url"),
+            title=_first(item, "title"),
+            body=_first(item, "content_html", "content_text", "summary"),
+            published=_date(_first(item, "date_published", "date_modified")),
+        )
+        for item in feed["items"]
+        if isinstance(item, dict)
+    ]
+    return Entries(_first(feed, "title"), _first(feed, "home_page_url"), entries)
+
+
+def xml_entries(text: str) -> Entries:
+    """Well-formed RSS 2.0 and Atom 1.0 take a short cut. feedparser reads all the rest."""
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError:
+        return any_xml_entries(text)
+    if root.tag == f"{_ATOM}feed":
+        entries = [_atom_entry(entry) for entry in root.iterchildren(f"{_ATOM}entry")]
+        return Entries(_inner(root.find(f"{_ATOM}title")), _atom_link(root), entries)
+    if root.tag == "rss" and (entries := [_rss_entry(item) for item in root.iter("item")]):
+        return Entries(
+            _inner(root.find("channel/title")), _inner(root.find("channel/link")), entries
+        )
+    return any_xml_entries(text)
+
+
+def any_xml_entries(text: str) -> Entries:
+    # A stream, because feedparser would take a string for a file name or a URL.
+    stream = io.BytesIO(b"<?xml version='1.0' encoding='utf-8'?>" + text.encode())
+    try:
+        parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
+    except (ValueError, LookupError, AssertionError, OverflowError, TypeError) as error:
+        raise FeedError(f"the feed is too broken to read ({type(error).__name__})") from None
+    entries = [
+        Entry(
+            guid=_first(entry, "id"),
+            link=_first(entry, "feedburner_origlink") or _feedparser_link(entry),
+            title=_first(entry, "title"),
+            body=max(
+                [_first(entry, "summary"), *(part.value for part in entry.get("content", []))],
+                key=len,
+            ),
+            published=_date(_first(entry, "published", "created", "updated")),
+        )
+        for entry in parsed.entries
+    ]
+    if parsed.get("bozo") and not any(entry.title or entry.body for entry in entries):
+        raise FeedError("the feed's XML is broken, and no item could be read")
+    return Entries(_first(parsed.feed, "title"), _first(parsed.feed, "link"), entries)
+
+
+def _feedparser_link(entry: Any) -> str:
+    link = _first(entry, "link")
+    return "" if entry.get("guidislink") and not link.startswith("http") else link
+
+
+def _rss_entry(item: etree._Element) -> Entry:
+    parts = {child.tag: child for child in reversed(item)}
+
+    def first(*tags: str) -> str:
+        return next((text for tag in tags if tag in parts and (text := _inner(parts[tag]))), "")
+
+    guid = first("guid")
+    link = first(_ORIGINAL_LINK, "link") or _atom_link(item)
+    if not link and guid.startswith("http") and parts["guid"].get("isPermaLink") != "false":
+        link = guid
+    summary = first("description", f"{_ATOM}summary", f"{_ITUNES}summary", f"{_MEDIA}description")
+    return Entry(
+        guid=guid,
+        link=link,
+        title=first("title", f"{_DUBLIN_CORE}title", f"{_MEDIA}title"),
+        body=max(summary or first(f"{_DUBLIN_CORE}description"), first(_CONTENT), key=len),
+        published=_date(
+            first(
+                "pubDate", "pubdate", f"{_DUBLIN_CORE}date", f"{_ATOM}published", f"{_ATOM}updated"
+            )
+        ),
+        base=getattr(item, "base", None) or "",
+    )
+
+
+def _atom_entry(entry: etree._Element) -> Entry:
+    parts = {child.tag: child for child in reversed(entry)}
+
+    def text(name: str) -> str:
+        return _inner(parts.get(_ATOM + name))
+
+    guid = text("id")
+    link = _inner(parts.get(_ORIGINAL_LINK)) or _atom_link(entry)
+    return Entry(
+        guid=guid,
+        link=link or (guid if guid.startswith("http") else ""),
+        title=text("title"),
+        body=max(text("summary"), text("content"), key=len)
+        or _inner(entry.find(f".//{_MEDIA}description")),
+        published=_date(text("published") or text("updated")),
+        base=getattr(entry, "base", None) or "",
+    )
+
+
+def _atom_link(parent: etree._Element) -> str:
+    links = [
+        link
+        for link in parent.iterchildren(f"{_ATOM}link")
+        if link.get("rel", "alternate") == "alternate"
+    ]
+    pages = [link for link in links if "html" in link.get("type", "html")] or links
+    return pages[0].get("href", "") if pages else ""
+
+
+def _inner(element: etree._Element | None) -> str:
+    """An element's content, whether its markup is escaped or written in line."""
+    if element is None:
+        return ""
+    text = element.text or ""
+    if len(element):
+        for node in element.iterdescendants():
+            node.tag = etree.QName(node).localname
+        text += "".join(etree.tostring(child, encoding="unicode") for child in element)
+    return text.strip()
+
+
+def _first(record: Any, *keys: str) -> str:
+    values = (record[key] for key in keys if key in record)
+    return next(
+        (str(value).strip() for value in values if isinstance(value, str | int) and value), ""
+    )
+
+
+def _date(text: str) -> datetime | None:
+    if not text or len(text) > 100:
+        return None
+    # The two standard forms first: feedparser's many handlers take ten times as long.
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        try:
+            if (moment := parse(text)).tzinfo:
+                return moment.astimezone(UTC)
+        except (ValueError, OverflowError):
+            continue
+    fields = _parse_date(text)
+    return datetime(*fields[:5], min(fields[5], 59), tzinfo=UTC) if fields else None

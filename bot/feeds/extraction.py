@@ -1,0 +1,58 @@
+"""From a web page to its article."""
+
+import re
+
+from agendas.content import Article
+from bot.feeds.errors import FeedError
+from bot.feeds.links import LinkCleaner
+from bot.feeds.markup import plain_line, plain_text
+from bot.feeds.parsing import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
+from bot.feeds.words import content_words
+
+MAX_PAGE_BYTES = 5_000_000
+MAX_PAGE_TAGS = 60_000
+_STUB_WORDS = 200
+
+_WALL = re.compile(
+    r"(subscribe|sign (in|up)|log ?in|register)\b[^.]{0,40}\bto (continue|keep|read|access|unlock)"
+    r"|to (continue|keep) reading|already (a subscriber|a member|have an account|subscribed)"
+    r"|(subscribers?|members?)[- ]only (article|content|story)"
+    r"|(only|exclusively) (for|to) subscribers"
+    r"|(is|are) (reserved )?for (our )?(paying |paid )?subscribers|free articles?\b"
+    r"|enable (javascript|cookies)|(disable|turn off) your ad ?blocker|we use cookies"
+    r"|(verify|confirm) (that )?you are (a )?human|not available in your (country|region)",
+    re.IGNORECASE,
+)
+
+
+def extract_page(body: bytes, url: str = "") -> Article:
+    """The page's headline and text, without its menus, comments and adverts."""
+    import trafilatura  # a third of a second, which a poll with nothing new need not pay
+
+    if len(body) > MAX_PAGE_BYTES:
+        raise FeedError(f"the page is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB")
+    if body.count(b"<") - body.count(b"</") > MAX_PAGE_TAGS:
+        raise FeedError(f"the page has more than the limit of {MAX_PAGE_TAGS:,} tags")
+    tree = None if body.startswith((b"%PDF", b"\x1f\x8b")) else trafilatura.load_html(body)
+    if tree is None:
+        raise FeedError("this is not a web page")
+    title = plain_line(trafilatura.metadata.extract_title(tree) or "")[:MAX_TITLE_LENGTH]
+    found = trafilatura.extract(tree, include_comments=False) or ""
+    text = plain_text(found.replace("\n", "\n\n")).removeprefix(f"{title}\n\n")
+    if not text:
+        raise FeedError("no article was found on the page")
+    return Article(title, text[:MAX_TEXT_LENGTH], LinkCleaner()(url))
+
+
+def is_stub(page: Article) -> bool:
+    """Whether this is a paywall, a cookie wall or a bot check in place of the article."""
+    return page.text.count(" ") < _STUB_WORDS and bool(_WALL.search(page.text))
+
+
+def continues(teaser: Article, page: Article) -> bool:
+    """Whether the page is the teaser's own story, and says more of it."""
+    if len(page.text) <= len(teaser.text) or is_stub(page):
+        return False
+    found = content_words(f"{page.title} {page.text}")
+    parts = [words for text in (teaser.title, teaser.text) if (words := content_words(text))]
+    return not parts or any(len(words & found) >= len(words) / 2 for words in parts)

@@ -1,0 +1,100 @@
+"""One host's share of a batch of downloads: its addresses, its connections and its limit."""
+
+import asyncio
+import ssl
+from collections.abc import AsyncIterator
+from concurrent.futures import Executor
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from ipaddress import ip_address
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from bot.feeds.addresses import Resolver
+from bot.feeds.errors import FeedError
+
+_ADDRESSES_TRIED = 3
+
+
+class Host:
+    def __init__(self, url: httpx.URL, limit: int) -> None:
+        self._name = url.raw_host.decode("ascii")
+        self._secure = url.scheme == "https"
+        self._slots = asyncio.Semaphore(limit)
+        self._users = 0
+        self._transport: httpx.AsyncHTTPTransport | None = None
+        self._lookup: asyncio.Future[list[str]] | None = None
+        self._addresses: list[str] = []
+        with suppress(ValueError):
+            self._addresses = [str(ip_address(self._name))]
+        proxies = getproxies()
+        proxy = proxies.get(url.scheme) or proxies.get("all")
+        self._proxy = proxy if proxy and not proxy_bypass(self._name) else None
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Wait for a free connection. The last user closes them, so that none pile up."""
+        self._users += 1
+        try:
+            async with self._slots:
+                yield
+        finally:
+            self._users -= 1
+            if not self._users and self._transport:
+                transport, self._transport = self._transport, None
+                await transport.aclose()
+
+    async def addresses(self, resolver: Resolver, threads: Executor) -> list[str]:
+        """Looked up once, so the addresses that were checked are the ones connected to."""
+        if not self._addresses:
+            self._lookup = self._lookup or asyncio.get_running_loop().run_in_executor(
+                threads, lambda: _resolve(resolver, self._name)
+            )
+            self._addresses = await asyncio.shield(self._lookup)
+        if not self._addresses:
+            raise FeedError(f"the name {self._name} was not found")
+        return self._addresses
+
+    async def send(self, url: httpx.URL, headers: dict[str, str], silence: float) -> httpx.Response:
+        if self._transport is None:
+            self._transport = httpx.AsyncHTTPTransport(
+                verify=_certificates() if self._secure else _no_certificates(), proxy=self._proxy
+            )
+        transport = self._transport
+        headers = {"Host": url.netloc.decode("ascii"), **headers}
+        timeout = httpx.Timeout(silence, connect=silence / 2).as_dict()
+
+        async def send_to(address: str) -> httpx.Response:
+            request = httpx.Request(
+                "GET",
+                url if address == self._name else url.copy_with(host=address),
+                headers=headers,
+                extensions={"timeout": timeout, "sni_hostname": self._name},
+            )
+            return await transport.handle_async_request(request)
+
+        *others, last = [self._name] if self._proxy else self._addresses[:_ADDRESSES_TRIED]
+        for address in others:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await send_to(address)
+            self._addresses = sorted(self._addresses, key=address.__eq__)  # try it last from now
+        return await send_to(last)
+
+
+def _resolve(resolver: Resolver, name: str) -> list[str]:
+    try:
+        return list(resolver(name))
+    except (OSError, UnicodeError):
+        return []
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+@cache
+def _no_certificates() -> ssl.SSLContext:
+    """Trusts nobody, and saves loading the certificates where plain HTTP needs none."""
+    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
