@@ -1,0 +1,1 @@
+"""What is particular to restaurants: their training texts, guard patterns and fallback."""

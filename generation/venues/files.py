@@ -1,0 +1,175 @@
+"""Venues from CSV, JSON, OpenStreetMap GeoJSON and files of E2E MRs."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from generation.errors import GenerationError
+from generation.meaning import MR_COLUMNS, MRError, parse_mr
+from generation.tables import Row, column_key, parse_table, read_text
+from generation.venues.facts import facts_of
+from generation.venues.venue import Venue
+
+MAX_NAME_LENGTH = 200
+
+# Each field's spellings as `column_key` gives them, the likeliest first.
+_SPELLINGS = {
+    "name": "name venue restaurant venuename restaurantname businessname placename nameen title",
+    "kind": "kind eattype amenity type venuetype category placetype disusedamenity shop",
+    "food": "food cuisine cuisines foods foodtype cuisinetype typeoffood",
+    "area": "area neighbourhood neighborhood district addrsuburb suburb quarter region location",
+    "price": "price pricerange prices priceband pricelevel cost budget",
+    "rating": "rating customerrating ratings score stars starrating averagerating",
+    "family": "familyfriendly kidfriendly kidsfriendly childfriendly childrenfriendly family kids",
+    "near": "near nearby closeto nearto landmark",
+    "address": "address streetaddress addrfull addressline1 address1",
+    "street": "addrstreet street addressstreet",
+    "number": "addrhousenumber housenumber",
+    "phone": "phone telephone tel phonenumber contactphone",
+    "postcode": "postcode addrpostcode postalcode zip zipcode addresspostcode",
+    "url": "url website web link homepage contactwebsite",
+    "closed": "closed isclosed permanentlyclosed disused",
+    "open": "open isopen status businessstatus",
+}
+_COLUMNS = {field: spellings.split() for field, spellings in _SPELLINGS.items()}
+_KNOWN = dict.fromkeys([*(key for keys in _COLUMNS.values() for key in keys), *MR_COLUMNS])
+_BLANK = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unknown", "tbc"}
+_YES = re.compile(r"y|yes|t|true|1(\.0)?|x|✓|✔")
+_NO = re.compile(r"n|no|f|false|0(\.0)?")
+_SHUT = re.compile(r"((permanently|temporarily) )?closed([ _](permanently|temporarily|down))?|shut")
+_TRADING = re.compile(r"open|operational|active|trading")
+
+
+class VenueError(GenerationError):
+    """A record or a file that gives no venue."""
+
+
+class VenueFile(NamedTuple):
+    venues: list[Venue]
+    warnings: list[str]
+    """Skipped records, unused columns and values that cannot be said."""
+
+
+def read_venues(path: Path) -> VenueFile:
+    venues, warnings = [], []
+    unused: set[str] = set()
+    for row in read_rows(path):
+        try:
+            venue, problems = _from_row(row)
+        except (VenueError, MRError) as error:
+            warnings.append(f"{path}, {row.place}: skipped. {error}")
+            continue
+        venues.append(venue)
+        problems += facts_of(venue).unsaid
+        warnings += [f"{path}, {row.place} ({venue.name}): {problem}." for problem in problems]
+        # An OpenStreetMap export has dozens of other tags, and nobody misspelt them.
+        if "amenity" not in row.cells and not row.first(MR_COLUMNS):
+            unused.update(key for key in row.cells if key not in _KNOWN)
+    if not venues:
+        raise VenueError(" ".join([f"{path} holds no venues.", *warnings[:1]]))
+    if unused := unused - {"id"}:
+        warnings.append(f"{path}: columns not used: {', '.join(sorted(unused)[:20])}.")
+    return VenueFile(_on_one_scale(venues), warnings)
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """A table's rows. A bare list of MRs, one a line, is a table with the column `mr`."""
+    text = read_text(path)
+    if not re.match(r'\s*"?(\w+\()?\w[\w ]*\[.*\]\)?"?\s*?$', text[:10_000], re.MULTILINE):
+        return parse_table(text, _KNOWN, str(path))
+    lines = (line.strip().strip('"') for line in text.splitlines())
+    return (Row(f"line {n}", {"mr": line}) for n, line in enumerate(lines, 1) if line)
+
+
+def venue_from_mr(text: str) -> tuple[Venue, list[str]]:
+    """The venue of an MR, and a message for each attribute that a venue has no place for."""
+    cells: dict[str, str] = {}
+    problems = []
+    for attribute, value in parse_mr(text).pairs:
+        key = column_key(attribute)
+        if key not in _KNOWN or key in MR_COLUMNS:
+            problems.append(f"{attribute}[{value}] cannot be said; a venue has no such attribute")
+        elif cells.setdefault(key, value) != value:
+            if key in _COLUMNS["food"] or key in _COLUMNS["kind"]:
+                cells[key] += f";{value}"
+            else:
+                problems.append(f"{attribute}[{value}] cannot be said beside {cells[key]!r}")
+    venue, more = _from_cells(cells)
+    return venue, problems + more
+
+
+def _from_row(row: Row) -> tuple[Venue, list[str]]:
+    mr = row.first(MR_COLUMNS)
+    return venue_from_mr(mr) if mr else _from_cells(row.cells)
+
+
+def _from_cells(cells: dict[str, str]) -> tuple[Venue, list[str]]:
+    values: dict[str, str] = {}
+    for field, keys in _COLUMNS.items():
+        for key in keys:
+            if key in cells and not _is_blank(key, value := _tidy(cells[key])):
+                values[field] = value
+                break
+    if "name" not in values:
+        raise VenueError("It has no name.")
+    if len(values["name"]) > MAX_NAME_LENGTH:
+        raise VenueError(f"Its name is longer than {MAX_NAME_LENGTH} characters.")
+    problems: list[str] = []
+
+    def answer(field: str, yes: re.Pattern[str] = _YES, no: re.Pattern[str] = _NO) -> bool | None:
+        if field not in values:
+            return None
+        value = values[field].lower()
+        if _YES.fullmatch(value) or yes.fullmatch(value):
+            return True
+        if _NO.fullmatch(value) or no.fullmatch(value):
+            return False
+        problems.append(f"{field} is {values[field][:60]!r}, which cannot be used; give yes or no")
+        return None
+
+    street = f"{values.get('number', '')} {values['street']}" if "street" in values else ""
+    foods = (food.strip() for food in re.split(r"[;,/|]", values.get("food", "")))
+    venue = Venue(
+        name=values["name"],
+        kind=values.get("kind"),
+        food=tuple(filter(None, foods)),
+        area=values.get("area"),
+        price=values.get("price"),
+        rating=values.get("rating"),
+        family_friendly=answer("family"),
+        near=values.get("near"),
+        address=values.get("address") or street.strip() or None,
+        phone=values.get("phone"),
+        postcode=values.get("postcode"),
+        url=values.get("url"),
+        closed=answer("closed", _SHUT, _TRADING) is True
+        or answer("open", _TRADING, _SHUT) is False
+        or ("disusedamenity" in cells and "amenity" not in cells)
+        or cells.get("openinghours") in ("closed", "off"),
+    )
+    return venue, problems
+
+
+def _is_blank(key: str, value: str) -> bool:
+    if key in _COLUMNS["name"]:
+        return not any(character.isalnum() for character in value)
+    is_coordinates = key == "location" and not any(character.isalpha() for character in value)
+    return is_coordinates or value.lower() in _BLANK
+
+
+def _tidy(value: str) -> str:
+    if not (value.isascii() and value.isprintable()):
+        value = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", unicodedata.normalize("NFC", value))
+        value = re.sub(r"[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]", "", value)
+    return " ".join(value.split())
+
+
+def _on_one_scale(venues: list[Venue]) -> list[Venue]:
+    """A bare 4 is poor in a file where another venue has 9."""
+    bare = {v.rating for v in venues if v.rating and re.fullmatch(r"\d\d?([.,]\d+)?", v.rating)}
+    if not 5 < max((float(rating.replace(",", ".")) for rating in bare), default=0) <= 10:
+        return venues
+    return [replace(v, rating=f"{v.rating}/10") if v.rating in bare else v for v in venues]
