@@ -10,6 +10,7 @@ from bot.errors import OPERATOR_ERRORS
 
 # Each module holds a Typer `app`; they appear in --help in this order.
 COMMAND_MODULES = [
+    "publishing",
     "feeds",
 ]
 TRAINING_MODULES = [

@@ -9,6 +9,15 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "channels",
+        sa.Column("agenda", sa.Text(), nullable=False),
+        sa.Column("destination", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("wait_until", sa.DateTime(), nullable=True),
+        sa.Column("mention_cursor", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("agenda", "destination", name=op.f("pk_channels")),
+    )
+    op.create_table(
         "corrections",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("agenda", sa.Text(), nullable=False),
@@ -38,6 +47,22 @@ def upgrade() -> None:
         sa.Column("gone", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_feeds")),
         sa.UniqueConstraint("url", name=op.f("uq_feeds_url")),
+    )
+    op.create_table(
+        "opt_outs",
+        sa.Column("agenda", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("agenda", "person", name=op.f("pk_opt_outs")),
+    )
+    op.create_table(
+        "outboxes",
+        sa.Column("agenda", sa.Text(), nullable=False),
+        sa.Column("paused_at", sa.DateTime(), nullable=True),
+        sa.Column("notified_at", sa.DateTime(), nullable=True),
+        sa.Column("announced_draft_id", sa.Integer(), nullable=False),
+        sa.Column("reminded_draft_id", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("agenda", name=op.f("pk_outboxes")),
     )
     op.create_table(
         "articles",
@@ -151,3 +176,57 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(op.f("ix_outcomes_article_id"), "outcomes", ["article_id"], unique=False)
+    op.create_table(
+        "deliveries",
+        sa.Column("draft_id", sa.Integer(), nullable=False),
+        sa.Column("destination", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("agenda", sa.Text(), nullable=False),
+        sa.Column("is_reply", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("payload", sa.JSON(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("attempted_at", sa.DateTime(), nullable=True),
+        sa.Column("post_id", sa.Text(), nullable=False),
+        sa.Column("post_url", sa.Text(), nullable=False),
+        sa.Column("notified", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft_id"], ["drafts.id"], name=op.f("fk_deliveries_draft_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("draft_id", "destination", name=op.f("pk_deliveries")),
+    )
+    op.create_index(
+        op.f("ix_deliveries_agenda_attempted_at"),
+        "deliveries",
+        ["agenda", "attempted_at"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_deliveries_agenda_state"), "deliveries", ["agenda", "state"], unique=False
+    )
+    op.create_table(
+        "mentions",
+        sa.Column("agenda", sa.Text(), nullable=False),
+        sa.Column("destination", sa.Text(), nullable=False),
+        sa.Column("post_id", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.Column("ignored_because", sa.Text(), nullable=False),
+        sa.Column("target", sa.JSON(), nullable=False),
+        sa.Column("draft_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["draft_id"], ["drafts.id"], name=op.f("fk_mentions_draft_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("agenda", "destination", "post_id", name=op.f("pk_mentions")),
+    )
+    op.create_index(
+        op.f("ix_mentions_agenda_person"), "mentions", ["agenda", "person"], unique=False
+    )
+    op.create_index(
+        op.f("ix_mentions_agenda_seen_at"), "mentions", ["agenda", "seen_at"], unique=False
+    )
+    op.create_index(op.f("ix_mentions_draft_id"), "mentions", ["draft_id"], unique=False)
+    op.create_index(op.f("ix_mentions_thread"), "mentions", ["thread"], unique=False)

@@ -1,0 +1,1 @@
+"""The outbox: the one place from which anything is sent."""
