@@ -98,12 +98,12 @@ def _nearest_key(location: Location) -> str | None:
 
 def _keys_beside(location: Location) -> list[str]:
     schema = json_schema()
-    sections = {"topics": "Topic", "pace": "Pace", "picks": "Picks"}
+    sections = {"pace": "Pace", "picks": "Picks", "where": "Where"}
     if location[0] == "channels":
         types = schema["properties"]["channels"]["items"]["discriminator"]["mapping"]
         schema = schema["$defs"][types[location[2]].rpartition("/")[2]]
     elif len(location) > 1:
-        schema = schema["$defs"][sections[str(location[0])]]
+        schema = schema["$defs"][sections.get(str(location[-2]), "Topic")]
     return list(schema["properties"])
 
 

@@ -69,8 +69,19 @@ class Pace(Section):
     """Older articles are too old to comment on, and older drafts too stale to post."""
 
 
+class Where(Section):
+    """Values as the venue file has them, in any letter case."""
+
+    area: Text | None = None
+    food: Text | None = None
+    kind: Text | None = None
+    near: Text | None = None
+    price: Text | None = None
+    family_friendly: bool | None = None
+
+
 class Picks(Section):
     at: Annotated[WeeklyTime, BeforeValidator(_parse_weekly_time), _AS_TEXT]
     """When to draft a restaurant post, such as `fri 12:00`, or `12:00` for every day."""
-    where: dict[str, Text] = Field(default_factory=dict)
+    where: Where = Where()
     """Only venues with these values, such as {area: riverside}."""

@@ -63,12 +63,12 @@ def describe_xor(draft: DraftRow) -> str:
 
 
 def _find_outcomes(bot: Bot, session: Session, subject: str) -> Iterator[OutcomeRow]:
-    from bot.feeds.links import clean_link
+    from bot.feeds.links import LinkCleaner
 
     ours = select(OutcomeRow).where(OutcomeRow.agenda == bot.agenda.key)
     newest_first = OutcomeRow.article_id.desc()
     if subject.startswith(("http://", "https://")):
-        same_link = select(ArticleRow.id).where(ArticleRow.url == clean_link(subject))
+        same_link = select(ArticleRow.id).where(ArticleRow.url == LinkCleaner()(subject))
         query = ours.where(OutcomeRow.article_id.in_(same_link))
     else:
         ids = ours.with_only_columns(OutcomeRow.article_id).order_by(newest_first)

@@ -3,6 +3,12 @@
 from agendas.content import News, Reading
 from agendas.schema import Agenda
 from agendas.xor import xor
+from bot.store.drafts import DraftStatus
+
+
+def first_status(agenda: Agenda, held_because: str) -> DraftStatus:
+    automatic = agenda.publish == "auto" and not held_because
+    return DraftStatus.APPROVED if automatic else DraftStatus.WAITING
 
 
 def reason_to_hold(agenda: Agenda, reading: Reading, *, backlog: bool) -> str:

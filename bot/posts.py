@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING
 
 from agendas.content import Article, News
 from agendas.schema import Topic
@@ -11,6 +13,9 @@ from bot.channels.fitting import fits
 from bot.context import Bot
 from bot.errors import BotError
 from generation.grammar.request import OpinionRequest
+
+if TYPE_CHECKING:
+    from generation.grammar.voice import Opinion
 
 OPINION_LENGTHS = (220, 120, 70)  # tried in turn, for a post with a long link
 POSTS_BETWEEN_REPEATS = 3  # of one point
@@ -33,39 +38,47 @@ class Post:
     sentiment: int
     opinion: str
     text: str
-    tree: str  # the opinion's derivation
+    tree: str = ""  # the opinion's derivation
 
 
 def write_post(bot: Bot, brief: Brief) -> Post | None:
-    from agendas.reading.topic_form import infer_form
-
-    article, topic = brief.article, bot.agenda.topic(brief.topic)
-    if topic is None:
-        raise BotError(f"The agenda has no topic '{brief.topic}'.")
-    kind, plural = infer_form(topic)
-    sentiment = xor(topic.stance, brief.news)
-    voice = models.voice(bot.agenda.voice, bot.grammar)
+    article, topic = brief.article, _topic_of(bot, brief)
     rng = bot.random_for(article.title, article.text, topic.name)
     for max_length in OPINION_LENGTHS:
-        request = OpinionRequest(
-            topic=topic.name,
-            kind=kind,
-            plural=plural,
-            stance=topic.stance.sentiment,
-            sentiment=sentiment,
-            story=f"{article.title}\n{article.text}".strip(),
-            topic_words=brief.topic_words,
-            max_length=max_length,
-            recent=brief.recent_opinions,
-        )
-        opinion = voice.write(request, rng)
+        opinion = write_opinion(bot, brief, rng, max_length)
         if opinion is None:
             return None
         for addition in _additions(topic, brief):
             text = " ".join(filter(None, (opinion.text, addition, article.url)))
             if fits(bot.agenda, text):
+                sentiment = xor(topic.stance, brief.news)
                 return Post(sentiment, opinion.text, text, opinion.render_tree())
     return None
+
+
+def write_opinion(bot: Bot, brief: Brief, rng: Random, max_length: int) -> "Opinion | None":
+    from agendas.reading.topic_form import infer_form
+
+    topic = _topic_of(bot, brief)
+    kind, plural = infer_form(topic)
+    request = OpinionRequest(
+        topic=topic.name,
+        kind=kind,
+        plural=plural,
+        stance=topic.stance.sentiment,
+        sentiment=xor(topic.stance, brief.news),
+        story=f"{brief.article.title}\n{brief.article.text}".strip(),
+        topic_words=brief.topic_words,
+        max_length=max_length,
+        recent=brief.recent_opinions,
+    )
+    return models.voice(bot.agenda.voice, bot.grammar).write(request, rng)
+
+
+def _topic_of(bot: Bot, brief: Brief) -> Topic:
+    if topic := bot.agenda.topic(brief.topic):
+        return topic
+    raise BotError(f"The agenda has no topic '{brief.topic}'.")
 
 
 def _additions(topic: Topic, brief: Brief) -> Iterator[str]:

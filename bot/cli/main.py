@@ -10,11 +10,15 @@ from bot.errors import OPERATOR_ERRORS
 
 # Each module holds a Typer `app`; they appear in --help in this order.
 COMMAND_MODULES = [
+    "setting_up",
+    "responding",
+    "running",
+    "reviewing",
+    "state",
     "publishing",
     "feeds",
 ]
-TRAINING_MODULES = [
-]
+TRAINING_MODULES = []
 
 
 def build_app() -> typer.Typer:
@@ -42,4 +46,7 @@ def main() -> None:
         build_app()()
     except OPERATOR_ERRORS as error:
         err.print(str(error), style="red", soft_wrap=True)
+        sys.exit(1)
+    except OSError as error:  # a full disk, or a folder that is not ours to write to
+        err.print(f"{error.filename or 'Kibitz'}: {error.strerror or error}.", style="red")
         sys.exit(1)

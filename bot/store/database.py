@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, create_engine, event, func, inspect, make_url, select
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
 from sqlalchemy.orm import Session
 
@@ -74,6 +74,12 @@ class Database:
                 with database.writing() as session:
                     upgrade(session.connection())
         return database
+
+    def is_created(self) -> bool:
+        if self.path and not self.path.exists():
+            return False
+        with self.reading() as session:
+            return inspect(session.connection()).has_table("alembic_version")
 
     def __str__(self) -> str:
         return str(self.path or f"{self.url.host or 'localhost'}/{self.url.database}")

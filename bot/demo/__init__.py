@@ -1,0 +1,1 @@
+"""A fictional town for `kibitz demo`."""
