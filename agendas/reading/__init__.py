@@ -1,0 +1,1 @@
+"""Reading an article: what it is about, what it means for each topic, and when to stay silent."""

@@ -1,0 +1,217 @@
+"""The reading of articles against an agenda: the paper's a ⊗ c(d)."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+
+from agendas.content import Article, ContentElement, News, Outcome, Reading, Silence
+from agendas.errors import AgendaError
+from agendas.reading import calibration
+from agendas.reading.aboutness import Contents, TopicProfile
+from agendas.reading.calibration import READING_FILE, Calibration
+from agendas.reading.embeddings import Embedder
+from agendas.reading.inference import Floats, side_by_side
+from agendas.reading.judge import NEWS_HYPOTHESIS, STANCE_HYPOTHESIS, Judge, Verdict, passage
+from agendas.reading.model_files import load_arrays
+from agendas.reading.quotations import standalone_quotations
+from agendas.reading.silence import foreign_language, harm_signs, sensitive_reason
+from agendas.reading.story import Story
+from agendas.reading.topic_model import TopicModel
+from agendas.reading.words import phrase_pattern, words
+from agendas.schema import Agenda, Topic
+
+_MOST_JUDGED_TOPICS = 6  # for one article
+_MOST_JUDGED_SENTENCES = 3
+_SURE_OF_SPEAKER = 0.9
+_POINT_SUITS = 0.25  # cosines
+_KEYWORD_SUITS = 0.4
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    profile: TopicProfile
+    passage: str
+    verdict: Verdict
+    about: float
+
+
+class Reader:
+    def __init__(self, topic_model: TopicModel, weights: dict[str, Floats]) -> None:
+        self.topic_model = topic_model
+        self._weights = weights
+        self._calibration = Calibration.of(weights)
+        self._profile_by_json = lru_cache(maxsize=2000)(self._build_profile)
+        self._loading = threading.Lock()
+        self._loaded_judge: Judge | None = None
+
+    @classmethod
+    def load(cls, models: Path | None = None) -> Self:
+        """`models` is a folder from `kibitz train`; what it lacks comes from the bundled models."""
+        if models and not models.is_dir():
+            raise AgendaError(f"{models} is not a folder of models. Make one with `kibitz train`.")
+        required = ("head.weight", "head.bias", *Calibration.__dataclass_fields__)
+        return cls(TopicModel.load(models), load_arrays(READING_FILE, models, required))
+
+    def looks_relevant(self, agenda: Agenda, articles: Sequence[Article]) -> list[bool]:
+        """A generous guess from a headline and teaser: is the whole page worth fetching?"""
+        profiles = [self._profile(topic) for topic in agenda.topics]
+
+        def guess(article: Article) -> bool:
+            contents = self._contents(Story.of(article))
+            return any(
+                profile.mentions(contents.story)
+                or self._calibration.might_be_about(profile.signs(contents))
+                >= calibration.WORTH_FETCHING
+                for profile in profiles
+            )
+
+        return side_by_side(guess, articles)
+
+    def read(self, agenda: Agenda, articles: Sequence[Article]) -> list[Reading]:
+        profiles = [self._profile(topic) for topic in agenda.topics]
+        return side_by_side(lambda article: self._read(agenda, profiles, article), articles)
+
+    def suggest_keywords(self, topic: Topic, count: int = 8) -> list[str]:
+        """Words of the topic's LDA topics that are also near it in meaning."""
+        profile = self._profile(topic)
+        known = {word.stem for text in (topic.name, *topic.keywords) for word in words(text)}
+        lemmas = [
+            lemma
+            for lemma in self.topic_model.top_words(profile.affinity, 150)
+            if known.isdisjoint(word.stem for word in words(lemma))
+            and not profile.exclude.search(lemma)
+        ]
+        nearness = self.embed(lemmas) @ profile.embedding
+        return [lemmas[n] for n in np.argsort(-nearness)[:count] if nearness[n] >= _KEYWORD_SUITS]
+
+    def best_point(self, topic: Topic, article: Article) -> str | None:
+        if not topic.points:
+            return None
+        nearness = self.embed(topic.points) @ self._embedder.embed_one(Story.of(article).opening)
+        return topic.points[nearness.argmax()] if nearness.max() >= _POINT_SUITS else None
+
+    def quotations(self, topic: Topic, article: Article) -> list[str]:
+        """Without quotation marks, best first. Each names the topic and takes the agenda's side."""
+        named = filter(self._profile(topic).is_named_in, standalone_quotations(Story.of(article)))
+        agreement = {}
+        for quotation in list(named)[:_MOST_JUDGED_SENTENCES]:
+            verdict = self._judge.ask(quotation, STANCE_HYPOTHESIS.format(topic.name))
+            in_favour, against = self._calibration.direction(verdict)
+            agreement[quotation] = in_favour if topic.stance.sentiment > 0 else against
+        agreeing = [text for text, chance in agreement.items() if chance >= _SURE_OF_SPEAKER]
+        return sorted(agreeing, key=agreement.__getitem__, reverse=True)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """Unit sentence embeddings, one row for each text."""
+        return self._embedder.embed(texts)
+
+    def entailment(self, premise: str, hypothesis: str) -> float:
+        """The log odds that the premise entails the hypothesis."""
+        return self._judge.entailment(premise, hypothesis)
+
+    def _read(self, agenda: Agenda, profiles: list[TopicProfile], article: Article) -> Reading:
+        story = Story.of(article)
+        if not story.words:
+            return Reading(silence=Silence(Outcome.OFF_TOPIC, "it has no text"))
+        if language := foreign_language(story):
+            return Reading(silence=Silence(Outcome.NOT_ENGLISH, f"it is in {language}"))
+        contents = self._contents(story)
+        whole_text = f"{article.title}\n{article.text}"
+        candidates, why_not = self._candidates(profiles, contents, whole_text)
+        matched = [c for c in candidates if c.about >= calibration.ABOUT]
+        if not matched:
+            return Reading(silence=Silence(Outcome.OFF_TOPIC, why_not))
+
+        silence = None
+        signs = harm_signs(story)
+        risk = max(self._calibration.is_sensitive(signs, c.verdict) for c in candidates)
+        if blocked := phrase_pattern(agenda.blocked).search(whole_text):
+            silence = Silence(Outcome.BLOCKED, f"it has the blocked word '{blocked[0]}'")
+        elif risk >= calibration.SENSITIVE:
+            silence = Silence(Outcome.SENSITIVE, sensitive_reason(story))
+        elements = [(self._element(candidate, story), candidate) for candidate in matched]
+        elements.sort(key=lambda e: (e[0].news is News.UNSURE, -e[0].confidence * e[1].about))
+        return Reading(
+            matches=tuple(element for element, _ in elements),
+            silence=silence,
+            hardship=any(expit(c.verdict.hardship) >= calibration.HARDSHIP for c in matched),
+            topic_words=self.topic_model.top_words(elements[0][1].profile.intersect(contents)),
+        )
+
+    def _candidates(
+        self, profiles: list[TopicProfile], contents: Contents, whole_text: str
+    ) -> tuple[list[_Candidate], str]:
+        """The judged topics, and the reason to give if the story is about none of them."""
+        why_not = "it is about none of the agenda's topics"
+        signs = {profile: profile.signs(contents) for profile in profiles}
+        chances = {profile: self._calibration.might_be_about(signs[profile]) for profile in signs}
+        candidates: list[_Candidate] = []
+        for profile in sorted(chances, key=chances.__getitem__, reverse=True):
+            if (
+                chances[profile] < calibration.WORTH_JUDGING
+                or candidates[_MOST_JUDGED_TOPICS - 1 :]
+            ):
+                break
+            if excluded := profile.exclude.search(whole_text):
+                why_not = f"it has '{excluded[0]}', which {profile.name} excludes"
+                continue
+            text = passage(contents.story, profile)
+            verdict = self._judge.ask(text, NEWS_HYPOTHESIS.format(profile.name))
+            about = self._calibration.is_about(signs[profile], verdict)
+            candidates.append(_Candidate(profile, text, verdict, about))
+            if len(candidates) == 1 and (mentions := profile.mentions(contents.story)):
+                why_not = f"it has '{mentions[0].text}', but is not about {profile.name}"
+        return candidates, why_not
+
+    def _element(self, candidate: _Candidate, story: Story) -> ContentElement:
+        good, bad = self._calibration.direction(candidate.verdict)
+        news = News.GOOD if good > bad else News.BAD
+        if max(good, bad) < calibration.DEFINITE:
+            news = News.UNSURE
+        matched = {m.text.lower(): m.text for m in candidate.profile.mentions(story)}
+        return ContentElement(
+            topic=candidate.profile.name,
+            news=news,
+            confidence=round(max(good, bad), 3),
+            words=tuple(matched.values()),
+            evidence=self._evidence(candidate, story, news),
+        )
+
+    def _evidence(self, candidate: _Candidate, story: Story, news: News) -> str:
+        """The first sentence of the passage that reads the same way alone, else the nearest."""
+        read = [text for text in story.sentences if text[:40] in candidate.passage]
+        read = sorted(read or story.sentences, key=lambda s: not candidate.profile.is_named_in(s))
+        if news is News.UNSURE or len(read) == 1:
+            return read[0]
+        support = {}
+        for sentence in read[:_MOST_JUDGED_SENTENCES]:
+            verdict = self._judge.ask(sentence, NEWS_HYPOTHESIS.format(candidate.profile.name))
+            support[sentence] = self._calibration.direction(verdict)[news is News.BAD]
+            if support[sentence] >= 0.5:
+                break
+        return max(support, key=support.__getitem__)
+
+    def _contents(self, story: Story) -> Contents:
+        return Contents(story, self._embedder, self.topic_model)
+
+    def _profile(self, topic: Topic) -> TopicProfile:
+        return self._profile_by_json(topic.model_dump_json())  # a Topic cannot be hashed
+
+    def _build_profile(self, topic: str) -> TopicProfile:
+        return TopicProfile(Topic.model_validate_json(topic), self._embedder, self.topic_model)
+
+    @cached_property
+    def _embedder(self) -> Embedder:
+        return Embedder()
+
+    @property
+    def _judge(self) -> Judge:
+        with self._loading:
+            self._loaded_judge = self._loaded_judge or Judge(self._weights)
+            return self._loaded_judge
