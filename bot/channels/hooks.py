@@ -21,10 +21,12 @@ from bot.channels.base import (
     UnavailableError,
     UnknownResultError,
 )
+from bot.channels.spans import printable
 
 if TYPE_CHECKING:
     import httpx
 
+USER_AGENT = "Kibitz (bot)"
 MAX_ANSWER_BYTES = 100_000
 DEFAULT_WAIT = timedelta(minutes=1)
 LONGEST_WAIT = timedelta(days=1)
@@ -61,10 +63,15 @@ def retry_after(header: str | None) -> timedelta:
     return max(timedelta(), min(wait, LONGEST_WAIT))
 
 
-def failure(status: int, wait: timedelta, if_rejected: timedelta, detail: str = "") -> ChannelError:
+def failure(
+    status: int,
+    wait: timedelta = DEFAULT_WAIT,
+    if_rejected: timedelta = timedelta(),
+    detail: str = "",
+) -> ChannelError:
     """What an HTTP status says about a send. `if_rejected` is the wait for a wrong secret."""
     phrase = next((known.phrase for known in HTTPStatus if known == status), "")
-    answer = f"the server answered {status} {detail or phrase}".strip()
+    answer = f"the server answered {status} {printable(detail)[:200] or phrase}".strip()
     if status == 429:
         return UnavailableError(f"{answer}, so Kibitz is waiting as asked", wait)
     if status >= 500 or status in (408, 409):
@@ -132,7 +139,7 @@ class Hook:
         return httpx.Client(
             timeout=base.TIMEOUT_SECONDS,
             limits=httpx.Limits(max_keepalive_connections=0),
-            headers={"User-Agent": "Kibitz (bot)", "Accept-Encoding": "identity"},
+            headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity"},
         )
 
 

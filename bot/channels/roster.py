@@ -8,7 +8,9 @@ from typing import Any, Self
 from agendas.schema import Agenda
 from bot.channels.atom import AtomChannel
 from bot.channels.base import Channel
+from bot.channels.bluesky import BlueskyChannel
 from bot.channels.discord import DiscordChannel
+from bot.channels.mastodon import MastodonChannel
 from bot.channels.slack import SlackChannel
 from bot.channels.webhook import WebhookChannel
 
@@ -16,7 +18,9 @@ AnyChannel = Channel[Any]
 
 _TYPES: dict[str, type[AnyChannel]] = {
     "atom": AtomChannel,
+    "bluesky": BlueskyChannel,
     "discord": DiscordChannel,
+    "mastodon": MastodonChannel,
     "slack": SlackChannel,
     "webhook": WebhookChannel,
 }
@@ -44,9 +48,6 @@ class Roster:
 
     def __iter__(self) -> Iterator[AnyChannel]:
         return iter(self._by_destination.values())
-
-    def __len__(self) -> int:
-        return len(self._by_destination)
 
     def __enter__(self) -> Self:
         return self

@@ -13,7 +13,7 @@ from bot.delivery.outbox import look_for, sending_lock
 from bot.delivery.report import Event, Result
 from bot.errors import BotError
 from bot.review import find_draft
-from bot.store.deliveries import ChannelRow, DeliveryRow, DeliveryState
+from bot.store.deliveries import MAYBE_POSTED, ChannelRow, DeliveryRow, DeliveryState
 from bot.store.drafts import DraftRow, DraftStatus
 
 
@@ -85,7 +85,7 @@ def retract(bot: Bot, draft_id: int) -> list[Event]:
                 if row.state == DeliveryState.PENDING:
                     row.state, row.reason = DeliveryState.DROPPED, "you retracted it"
                     events.append(Event(draft_id, row.channel, Result.CANCELLED))
-                elif row.state in (DeliveryState.UNKNOWN, DeliveryState.HELD, DeliveryState.SENT):
+                elif row.state in MAYBE_POSTED:
                     row.state = DeliveryState.SENT  # it may be there, and must not be sent again
                     posted.append(row)
         return events + [_delete(bot, roster, draft, row) for row in posted]

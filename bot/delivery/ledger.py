@@ -9,8 +9,17 @@ from sqlalchemy.orm import Session
 from agendas.schema import Agenda
 from bot.channels.base import UnavailableError
 from bot.channels.roster import AnyChannel, Roster, destination_of
-from bot.store.deliveries import UNFINISHED, ChannelRow, DeliveryRow, DeliveryState, OutboxRow
+from bot.store.deliveries import (
+    MAYBE_POSTED,
+    RETRIED,
+    UNFINISHED,
+    ChannelRow,
+    DeliveryRow,
+    DeliveryState,
+    OutboxRow,
+)
 from bot.store.drafts import DraftKind, DraftRow, DraftStatus
+from bot.store.mentions import MentionRow, OptOutRow
 
 
 def outbox_row(session: Session, agenda: Agenda) -> OutboxRow:
@@ -22,7 +31,9 @@ def outbox_row(session: Session, agenda: Agenda) -> OutboxRow:
 def channel_row(session: Session, channel: AnyChannel) -> ChannelRow:
     """A new row is stored only if the caller adds it."""
     key = {"agenda": channel.agenda.key, "destination": destination_of(channel)}
-    return session.get(ChannelRow, key) or ChannelRow(**key, problem="", mention_cursor="")
+    return session.get(ChannelRow, key) or ChannelRow(
+        **key, problem="", mention_cursor="", mention_problem=""
+    )
 
 
 def is_waiting(session: Session, channel: AnyChannel, now: datetime) -> bool:
@@ -47,12 +58,14 @@ def deliveries_of(session: Session, draft_id: int) -> list[DeliveryRow]:
     return list(session.scalars(query))
 
 
-def take(session: Session, draft: DraftRow, channels: Sequence[AnyChannel]) -> None:
+def take(
+    session: Session, draft: DraftRow, channels: Sequence[AnyChannel]
+) -> dict[AnyChannel, DeliveryRow]:
     """From here on the draft's text is fixed."""
     session.execute(delete(DeliveryRow).filter_by(draft_id=draft.id))  # of a refused wording
     draft.status = DraftStatus.SENDING
-    session.add_all(
-        DeliveryRow(
+    rows = {
+        channel: DeliveryRow(
             draft_id=draft.id,
             destination=destination_of(channel),
             channel=channel.name,
@@ -60,8 +73,10 @@ def take(session: Session, draft: DraftRow, channels: Sequence[AnyChannel]) -> N
             is_reply=draft.kind == DraftKind.REPLY,
         )
         for channel in channels
-    )
+    }
+    session.add_all(rows.values())
     session.flush()
+    return rows
 
 
 def conclude(session: Session, draft_id: int) -> None:
@@ -90,12 +105,33 @@ def return_unreviewed(session: Session, agenda: Agenda) -> None:
             draft.status = DraftStatus.WAITING
 
 
+def withdraw_replies(session: Session, agenda: Agenda) -> None:
+    """Nothing goes to someone who said stop, even if the operator approves it."""
+    same_person = (OptOutRow.agenda == MentionRow.agenda) & (OptOutRow.person == MentionRow.person)
+    unsent = DraftRow.status.in_((DraftStatus.WAITING, DraftStatus.APPROVED, DraftStatus.SENDING))
+    query = select(DraftRow).join(MentionRow).join(OptOutRow, same_person)
+    for draft in session.scalars(query.where(DraftRow.agenda == agenda.key, unsent)):
+        draft.held_because = "they asked the bot to stop"
+        deliveries = deliveries_of(session, draft.id)
+        if any(delivery.state in MAYBE_POSTED for delivery in deliveries):
+            for delivery in deliveries:  # left for the operator to look at, and never resent
+                if delivery.state == DeliveryState.UNKNOWN:
+                    hold(delivery)
+            continue
+        draft.status = DraftStatus.REJECTED
+        session.execute(
+            update(DeliveryRow)
+            .filter_by(draft_id=draft.id)
+            .values(state=DeliveryState.DROPPED, reason=draft.held_because)
+        )
+
+
 def close_dead_ends(
     session: Session, agenda: Agenda, roster: Roster, now: datetime
 ) -> list[DeliveryRow]:
     """End the deliveries that can no longer be made, and return them."""
     query = select(DeliveryRow, DraftRow.created_at).join(DraftRow)
-    query = query.where(DeliveryRow.agenda == agenda.key, DeliveryRow.state.in_(UNFINISHED[:2]))
+    query = query.where(DeliveryRow.agenda == agenda.key, DeliveryRow.state.in_(RETRIED))
     closed = []
     for row, created_at in session.execute(query).all():
         channel = roster.find(row.destination, row.channel)

@@ -21,7 +21,7 @@ from bot.delivery import ledger
 from bot.delivery.notifying import notify
 from bot.delivery.queue import next_delivery, outgoing
 from bot.delivery.report import Event, Result
-from bot.store.database import LockBusyError
+from bot.store.database import LockBusyError, StoreError
 from bot.store.deliveries import DeliveryRow, DeliveryState
 from bot.store.drafts import DraftRow
 
@@ -72,6 +72,7 @@ class _Round:
         agenda = self.bot.agenda
         with self.bot.db.writing() as session:
             ledger.return_unreviewed(session, agenda)
+            ledger.withdraw_replies(session, agenda)
             for row in ledger.close_dead_ends(session, agenda, self.roster, self.now):
                 result = Result.HELD if row.state == DeliveryState.HELD else Result.FAILED
                 self.events.append(Event(row.draft_id, row.channel, result, row.reason))
@@ -80,6 +81,18 @@ class _Round:
 
     def _take_turn(self, channel: AnyChannel, tried: set[int]) -> bool:
         """Whether the channel can go on to another post."""
+        try:
+            return self._send_next(channel, tried)
+        except StoreError:
+            raise
+        except Exception as error:  # a library's surprise must not hold up the other channels
+            problem = ChannelError(f"it failed unexpectedly ({type(error).__name__})")
+            with self.bot.db.writing() as session:
+                ledger.note_problem(session, channel, problem, self.now)
+            self.events.append(Event(None, channel.name, Result.FAILED, str(problem)))
+            return False
+
+    def _send_next(self, channel: AnyChannel, tried: set[int]) -> bool:
         with self.bot.db.writing() as session:
             if ledger.outbox_row(session, self.bot.agenda).paused_at:
                 return False

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from bot.channels.roster import Roster
 from bot.context import Bot
 from bot.delivery.ledger import channel_row, outbox_row
-from bot.store.deliveries import DeliveryRow, DeliveryState
+from bot.store.deliveries import UNFINISHED, DeliveryRow, DeliveryState
 from bot.store.drafts import DraftRow, DraftStatus
 
 
@@ -23,20 +23,18 @@ class Overview:
 def overview(bot: Bot, now: datetime) -> Overview:
     """A refusal is listed for as long as the post could still be sent."""
     fresh = DraftRow.created_at >= now - bot.agenda.pace.expire
-    troubled = DeliveryRow.state.in_(
-        (DeliveryState.UNKNOWN, DeliveryState.PENDING, DeliveryState.FAILED)
-    )
     query = select(DeliveryRow).join(DraftRow).order_by(DeliveryRow.draft_id)
     query = query.where(
         DeliveryRow.agenda == bot.agenda.key,
         DeliveryRow.reason != "",
         DraftRow.status != DraftStatus.REJECTED,
-        (DeliveryRow.state == DeliveryState.HELD) | (troubled & fresh),
+        DeliveryRow.state.in_(UNFINISHED) | ((DeliveryRow.state == DeliveryState.FAILED) & fresh),
     )
     with bot.db.reading() as session:
+        rows = {channel.name: channel_row(session, channel) for channel in Roster(bot.agenda)}
         return Overview(
             outbox_row(session, bot.agenda).paused_at,
-            {channel.name: channel_row(session, channel).problem for channel in Roster(bot.agenda)},
+            {name: row.problem or row.mention_problem for name, row in rows.items()},
             list(session.scalars(query)),
         )
 

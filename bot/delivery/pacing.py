@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from agendas.timing import Pace
 
 DAY = timedelta(days=1)
+HOUR = timedelta(hours=1)
+REPLIES_AN_HOUR = 20
 IMMEDIATE_RETRIES = 3
 LONGEST_BACKOFF_MINUTES = 60
 
@@ -23,6 +25,11 @@ def has_room(pace: Pace, posted: Sequence[datetime], now: datetime) -> bool:
     if pace.gap and posted and now - max(posted) < pace.gap:
         return False
     return sum(now - moment < DAY for moment in posted) < pace.per_day
+
+
+def has_room_for_reply(replied: Sequence[datetime], now: datetime) -> bool:
+    """Someone who asked should not wait for `gap`."""
+    return sum(now - moment < HOUR for moment in replied) < REPLIES_AN_HOUR
 
 
 def backoff(attempts: int) -> timedelta:

@@ -10,8 +10,8 @@ from bot.channels.base import Outgoing
 from bot.channels.roster import AnyChannel, Roster
 from bot.channels.spans import active_tokens, agenda_tokens
 from bot.delivery import ledger
-from bot.delivery.pacing import DAY, backoff, has_room, is_quiet
-from bot.store.deliveries import DeliveryRow, DeliveryState
+from bot.delivery.pacing import DAY, backoff, has_room, has_room_for_reply, is_quiet
+from bot.store.deliveries import RETRIED, DeliveryRow, DeliveryState
 from bot.store.drafts import DraftKind, DraftRow, DraftStatus
 from bot.store.mentions import MentionRow
 
@@ -23,24 +23,38 @@ def next_delivery(
     agenda = channel.agenda
     if is_quiet(agenda.pace, now) or ledger.is_waiting(session, channel, now):
         return None
-    posted = _recent_posts(session, roster, channel, now)
-    unfinished = select(DeliveryRow).filter_by(agenda=agenda.key).order_by(DeliveryRow.draft_id)
-    rows = session.scalars(
-        unfinished.where(DeliveryRow.state.in_((DeliveryState.UNKNOWN, DeliveryState.PENDING)))
+    recent = _recent_sends(session, roster, channel, now)
+
+    def room_for(reply: bool, draft_id: int | None = None) -> bool:
+        others = [
+            at for sent_id, is_reply, at in recent if is_reply == reply and sent_id != draft_id
+        ]
+        return has_room_for_reply(others, now) if reply else has_room(agenda.pace, others, now)
+
+    unfinished = (
+        select(DeliveryRow).filter_by(agenda=agenda.key).where(DeliveryRow.state.in_(RETRIED))
     )
-    for row in sorted(rows, key=lambda row: row.state != DeliveryState.UNKNOWN):
+    unknown_first = (DeliveryRow.state != DeliveryState.UNKNOWN, DeliveryRow.draft_id)
+    for row in session.scalars(unfinished.order_by(*unknown_first)):
         if row.draft_id in tried or roster.find(row.destination, row.channel) is not channel:
             continue
         if row.attempted_at and (wait := backoff(row.attempts)) and now < row.attempted_at + wait:
             continue
-        others = [moment for draft_id, moment in posted.items() if draft_id != row.draft_id]
-        if row.is_reply or has_room(agenda.pace, others, now):
+        if room_for(row.is_reply, row.draft_id):
             return row
-    room = has_room(agenda.pace, list(posted.values()), now)
-    if not (draft := _take_approved(session, roster, channel, room)):
-        return None
-    rows_of_draft = ledger.deliveries_of(session, draft.id)
-    return next(row for row in rows_of_draft if row.channel == channel.name)
+
+    approved = select(DraftRow).filter_by(agenda=agenda.key, status=DraftStatus.APPROVED)
+    approved = approved.order_by(DraftRow.id)
+    if room_for(reply=True):
+        for draft, mention in session.execute(
+            approved.add_columns(MentionRow).join(MentionRow)
+        ).all():
+            if roster.find(mention.destination, mention.channel) is channel:
+                return ledger.take(session, draft, [channel])[channel]
+    posts = approved.where(DraftRow.kind != DraftKind.REPLY).limit(1)
+    if room_for(reply=False) and (post := session.scalar(posts)):
+        return ledger.take(session, post, list(roster))[channel]
+    return None
 
 
 def outgoing(session: Session, channel: AnyChannel, draft: DraftRow) -> Outgoing:
@@ -57,35 +71,17 @@ def outgoing(session: Session, channel: AnyChannel, draft: DraftRow) -> Outgoing
     )
 
 
-def _recent_posts(
+def _recent_sends(
     session: Session, roster: Roster, channel: AnyChannel, now: datetime
-) -> dict[int, datetime]:
-    """A post that may have gone out counts as one that did."""
-    query = select(
-        DeliveryRow.draft_id, DeliveryRow.attempted_at, DeliveryRow.destination, DeliveryRow.channel
-    ).where(
-        DeliveryRow.agenda == channel.agenda.key,
-        DeliveryRow.attempted_at > now - max(DAY, channel.agenda.pace.gap),
-        ~DeliveryRow.is_reply,
+) -> list[tuple[int, bool, datetime]]:
+    """Each one's draft, whether it is a reply, and its time. One that may have gone out counts."""
+    row = DeliveryRow
+    query = select(row.draft_id, row.is_reply, row.attempted_at, row.destination, row.channel)
+    query = query.where(
+        row.agenda == channel.agenda.key, row.attempted_at > now - max(DAY, channel.agenda.pace.gap)
     )
-    return {
-        draft_id: moment
-        for draft_id, moment, destination, name in session.execute(query)
+    return [
+        (draft_id, is_reply, moment)
+        for draft_id, is_reply, moment, destination, name in session.execute(query)
         if moment and roster.find(destination, name) is channel
-    }
-
-
-def _take_approved(
-    session: Session, roster: Roster, channel: AnyChannel, room: bool
-) -> DraftRow | None:
-    """Replies go only to the channel that asked, and have caps of their own instead of `pace`."""
-    approved = select(DraftRow).filter_by(agenda=channel.agenda.key, status=DraftStatus.APPROVED)
-    approved = approved.order_by(DraftRow.id)
-    for draft, mention in session.execute(approved.add_columns(MentionRow).join(MentionRow)).all():
-        if roster.find(mention.destination, mention.channel) is channel:
-            ledger.take(session, draft, [channel])
-            return draft  # type: ignore[no-any-return]
-    post = room and session.scalar(approved.where(DraftRow.kind != DraftKind.REPLY).limit(1))
-    if post:
-        ledger.take(session, post, list(roster))
-    return post or None
+    ]

@@ -15,8 +15,10 @@ class Result(StrEnum):
     FAILED = "failed"
     EXPIRED = "expired"
     DELETED = "deleted"
-    LEFT = "still there"  # it cannot be deleted from here
+    LEFT = "not deleted"  # and trying again would not help
     CANCELLED = "cancelled"
+    DRAFTED = "reply drafted"
+    OPTED_OUT = "asked to stop"
 
 
 @dataclass(frozen=True)

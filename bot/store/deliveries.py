@@ -20,7 +20,9 @@ class DeliveryState(StrEnum):
     DELETED = "deleted"
 
 
-UNFINISHED = (DeliveryState.PENDING, DeliveryState.UNKNOWN, DeliveryState.HELD)
+RETRIED = (DeliveryState.PENDING, DeliveryState.UNKNOWN)
+UNFINISHED = (*RETRIED, DeliveryState.HELD)
+MAYBE_POSTED = (DeliveryState.UNKNOWN, DeliveryState.HELD, DeliveryState.SENT)
 
 
 class DeliveryRow(Row):
@@ -54,6 +56,7 @@ class ChannelRow(Row):
     problem: Mapped[str] = mapped_column(default="")
     wait_until: Mapped[datetime | None]
     mention_cursor: Mapped[str] = mapped_column(default="")
+    mention_problem: Mapped[str] = mapped_column(default="")
 
 
 class OutboxRow(Row):

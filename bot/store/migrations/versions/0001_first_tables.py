@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("problem", sa.Text(), nullable=False),
         sa.Column("wait_until", sa.DateTime(), nullable=True),
         sa.Column("mention_cursor", sa.Text(), nullable=False),
+        sa.Column("mention_problem", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("agenda", "destination", name=op.f("pk_channels")),
     )
     op.create_table(

@@ -1,0 +1,1 @@
+"""Answering people who tag the bot."""
