@@ -18,7 +18,9 @@ COMMAND_MODULES = [
     "publishing",
     "feeds",
 ]
-TRAINING_MODULES = []
+TRAINING_MODULES = [
+    "page_figures",
+]
 
 
 def build_app() -> typer.Typer:

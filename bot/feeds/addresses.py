@@ -50,3 +50,5 @@ class Reach:
 
 
 PUBLIC = Reach()
+# For what the operator typed. Once that has led to a public address, only public ones may follow.
+TYPED = Reach(anywhere=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import urljoin
 
+import httpx
 from lxml import etree
 
-from bot.feeds.addresses import Reach
-from bot.feeds.download import DEFAULT_NETWORK, Download, Network, Request, download
+from bot.feeds.addresses import PUBLIC, TYPED, Reach
+from bot.feeds.download import DEFAULT_NETWORK, Download, Network, Request, download, follow
 from bot.feeds.errors import FeedError, NotAFeedError
 from bot.feeds.links import shown
 from bot.feeds.parsing import MAX_FEED_BYTES, is_feed, parse_feed
@@ -32,8 +32,8 @@ def probe(url: str, network: Network = DEFAULT_NETWORK) -> Probe:
         found = download(feed_request(url), network)
         discovered = None
         if not is_feed(found.body):
-            discovered = announced_feed(found)
-            found = download(feed_request(discovered, Reach(anywhere=found.private)), network)
+            request = announced_feed(found)
+            discovered, found = request.url, download(request, network)
         feed = parse_feed(found.body, found.url, found.charset)
     except FeedError as error:
         return Probe(error=str(error))
@@ -41,13 +41,13 @@ def probe(url: str, network: Network = DEFAULT_NETWORK) -> Probe:
 
 
 def feed_request(
-    url: str, reach: Reach | None = None, headers: Mapping[str, str] | None = None
+    url: str, reach: Reach = TYPED, headers: Mapping[str, str] | None = None
 ) -> Request:
     return Request(url, MAX_FEED_BYTES, reach, {"Accept": _ACCEPT, **(headers or {})})
 
 
-def announced_feed(page: Download) -> str:
-    """The main feed that a web page names."""
+def announced_feed(page: Download) -> Request:
+    """The request for the main feed that a web page names."""
     root = etree.HTML(page.body[:_HEAD_BYTES] + b"<p>")
     choices = []
     for link in () if root is None else root.iter("link", "a"):
@@ -68,7 +68,8 @@ def announced_feed(page: Download) -> str:
         raise NotAFeedError("this is neither a feed nor a web page that names one")
     base = root.find(".//base[@href]")
     try:
-        start = page.url if base is None else urljoin(page.url, base.get("href"))
-        return urljoin(start, min(choices, key=lambda choice: choice[0])[1])
-    except ValueError:
+        start = follow(httpx.URL(page.url), "" if base is None else base.get("href", ""))
+        url = follow(start, min(choices, key=lambda choice: choice[0])[1])
+    except (httpx.InvalidURL, ValueError):
         raise NotAFeedError("the feed that this page names has no valid address") from None
+    return feed_request(str(url), TYPED if page.private else PUBLIC)

@@ -6,19 +6,22 @@ import zlib
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
 import httpx
 from protego import Protego
 
-from bot.feeds.addresses import Reach, Resolver, is_public, system_resolver
+from bot.feeds.addresses import PUBLIC, Reach, Resolver, is_public, system_resolver
 from bot.feeds.errors import FeedError, StatusError
 from bot.feeds.hosts import Host
 
 USER_AGENT = f"Kibitz/{version('kibitz')} (bot; reads news feeds for its operator)"
 MAX_REDIRECTS = 8
 _MAX_ROBOTS_BYTES = 1_000_000
+_LARGE_BYTES = 2_000_000
+_LARGE_AT_ONCE = 4
 _MAX_BACKLOG_BYTES = 20_000_000  # downloaded, and not yet taken by the caller
 
 
@@ -38,9 +41,7 @@ DEFAULT_NETWORK = Network()
 class Request:
     url: str
     max_bytes: int
-    # None for an address that the operator typed. That may be private, but if it is public
-    # its redirects must be too.
-    reach: Reach | None
+    reach: Reach
     headers: Mapping[str, str] = field(default_factory=dict)
     obey_robots: bool = False
 
@@ -52,8 +53,8 @@ class Download:
     headers: httpx.Headers
     body: bytes
     charset: str | None
-    private: bool  # the address first asked for is not a public one
-    permanent_url: str  # as far as permanent redirects led
+    private: bool  # it came from an address that is not public
+    moved: bool  # it was redirected, and only ever permanently
 
 
 Result = Download | FeedError
@@ -101,8 +102,9 @@ class _Session:
         self.results: queue.SimpleQueue[tuple[int, Result] | None] = queue.SimpleQueue()
         self._network = network
         self._connections = asyncio.Semaphore(network.connections)
+        self._large = asyncio.Semaphore(_LARGE_AT_ONCE)
         self._hosts: dict[tuple[str, str, int | None], Host] = {}
-        self._robots: dict[Host, asyncio.Task[Protego | FeedError]] = {}
+        self._robots: dict[tuple[Host, Reach], asyncio.Task[Protego | FeedError]] = {}
         self._lookups = ThreadPoolExecutor(network.connections)
         self._backlog = 0
         self._has_room = asyncio.Event()
@@ -154,8 +156,7 @@ class _Session:
         raise FeedError(cause)
 
     async def _follow(self, request: Request) -> Download:
-        url = first = permanent = httpx.URL(request.url)
-        reach, private = request.reach, False
+        url, reach, permanent = httpx.URL(request.url), request.reach, True
         seconds_left = self._network.total_seconds
         clock = asyncio.get_running_loop().time
         for hop in range(MAX_REDIRECTS + 1):
@@ -167,41 +168,38 @@ class _Session:
                 deadline = clock() + seconds_left
                 async with asyncio.timeout_at(deadline):
                     addresses = await host.addresses(self._network.resolver, self._lookups)
-                    if hop == 0:
-                        private = not any(map(is_public, addresses))
-                        reach = reach or Reach(anywhere=private)
-                    if not reach or not reach.allows(url, addresses):
+                    if not reach.allows(url, addresses):
                         raise FeedError(f"{url.host} is not a public address")
-                    headers = {**request.headers, **_login(url, first)}
-                    response, body = await self._exchange(host, url, headers, request.max_bytes)
+                    response, body = await self._exchange(host, url, request)
                 seconds_left = deadline - clock()
+            private = not any(map(is_public, addresses))
+            status, headers = response.status_code, response.headers
+            if response.is_success or status == httpx.codes.NOT_MODIFIED:
+                moved = permanent and hop > 0
+                charset = response.charset_encoding
+                return Download(str(url), status, headers, body, charset, private, moved)
             if not response.has_redirect_location:
-                status, charset = response.status_code, response.charset_encoding
-                if not response.is_success and status != httpx.codes.NOT_MODIFIED:
-                    message = (
-                        f"the server answered {status} {httpx.codes.get_reason_phrase(status)}"
-                    )
-                    raise StatusError(
-                        message.strip(), status, response.headers.get("Retry-After", "")
-                    )
-                return Download(
-                    str(url), status, response.headers, body, charset, private, str(permanent)
-                )
-            target = url.join(response.headers["Location"])
-            if permanent is url and response.status_code in (301, 308):
-                permanent = target
-            url = target
+                message = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}"
+                raise StatusError(message.strip(), status, headers.get("Retry-After", ""))
+            url = follow(url, headers["Location"])
+            permanent &= status in (301, 308)
+            reach = reach if private else PUBLIC
         raise FeedError(f"it redirects more than {MAX_REDIRECTS} times")
 
     async def _exchange(
-        self, host: Host, url: httpx.URL, headers: dict[str, str], max_bytes: int
+        self, host: Host, url: httpx.URL, request: Request
     ) -> tuple[httpx.Response, bytes]:
-        headers = {"User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip", **headers}
+        headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **request.headers}
+        if url.userinfo:
+            login = b64encode(f"{url.username}:{url.password}".encode()).decode()
+            headers["Authorization"] = f"Basic {login}"
         response = await host.send(url, headers, self._network.silence_seconds)
         try:
             # Reading the empty body of a 304 lets the connection be used again.
             wanted = response.is_success or response.status_code == httpx.codes.NOT_MODIFIED
-            return response, await _read(response, max_bytes) if wanted else b""
+            return response, await _read(
+                response, request.max_bytes, self._large
+            ) if wanted else b""
         finally:
             await response.aclose()
 
@@ -213,11 +211,11 @@ class _Session:
             self._hosts[origin] = Host(url, self._network.per_host)
         return self._hosts[origin]
 
-    async def _check_robots(self, host: Host, url: httpx.URL, reach: Reach | None) -> None:
-        if host not in self._robots:
+    async def _check_robots(self, host: Host, url: httpx.URL, reach: Reach) -> None:
+        if (host, reach) not in self._robots:
             request = Request(str(url.join("/robots.txt")), _MAX_ROBOTS_BYTES, reach)
-            self._robots[host] = self._tasks.create_task(self._read_robots(request))
-        rules = await self._robots[host]
+            self._robots[host, reach] = self._tasks.create_task(self._read_robots(request))
+        rules = await self._robots[host, reach]
         if isinstance(rules, FeedError):
             raise FeedError(str(rules))
         if not rules.can_fetch(str(url), "Kibitz"):
@@ -235,19 +233,15 @@ class _Session:
             return error
 
 
-def _login(url: httpx.URL, first: httpx.URL) -> dict[str, str]:
-    """The login in an address goes to that host alone, and never from HTTPS down to HTTP."""
-    if (
-        not first.userinfo
-        or url.netloc != first.netloc
-        or url.scheme not in (first.scheme, "https")
-    ):
-        return {}
-    login = b64encode(f"{first.username}:{first.password}".encode()).decode()
-    return {"Authorization": f"Basic {login}"}
+def follow(url: httpx.URL, location: str) -> httpx.URL:
+    """Where a reference leads. A login stays with its host, and never goes down to plain HTTP."""
+    target = url.join(location)
+    if url.userinfo and target.netloc == url.netloc and target.scheme in (url.scheme, "https"):
+        return target.copy_with(userinfo=url.userinfo)
+    return target
 
 
-async def _read(response: httpx.Response, max_bytes: int) -> bytes:
+async def _read(response: httpx.Response, max_bytes: int, large: asyncio.Semaphore) -> bytes:
     too_large = f"it is larger than the limit of {max_bytes / 10**6:g} MB"
     length = response.headers.get("Content-Length", "")
     if response.is_success and length.isdecimal() and int(length) > max_bytes:
@@ -256,8 +250,17 @@ async def _read(response: httpx.Response, max_bytes: int) -> bytes:
     packed = response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
     body = bytearray()
-    async for chunk in response.aiter_raw():
-        body += unpacker.decompress(chunk, max_bytes + 1 - len(body)) if unpacker else chunk
-        if max(len(body), response.num_bytes_downloaded) > max_bytes:
-            raise FeedError(too_large)
+    async with AsyncExitStack() as held:
+        room = min(_LARGE_BYTES, max_bytes)
+        async for chunk in response.aiter_raw():
+            while chunk:
+                body += unpacker.decompress(chunk, room + 1 - len(body)) if unpacker else chunk
+                chunk = unpacker.unconsumed_tail if unpacker else b""
+                if max(len(body), response.num_bytes_downloaded) > max_bytes:
+                    raise FeedError(too_large)
+                if len(body) > room:
+                    await held.enter_async_context(large)  # caps the memory of a whole sweep
+                    room = max_bytes
+    if unpacker and body and not unpacker.eof:
+        raise FeedError("the server broke off its compressed data")
     return bytes(body)

@@ -2,6 +2,7 @@
 
 import io
 import json
+from calendar import timegm
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -12,6 +13,10 @@ from feedparser.datetimes import _parse_date
 from lxml import etree
 
 from bot.feeds.errors import FeedError, NotAFeedError
+
+# feedparser reads about a megabyte a second, so what needs it has limits of its own.
+MAX_IRREGULAR_LENGTH = 5_000_000
+MAX_IRREGULAR_TAGS = 100_000
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
@@ -78,6 +83,11 @@ def xml_entries(text: str) -> Entries:
 
 
 def any_xml_entries(text: str) -> Entries:
+    if len(text) > MAX_IRREGULAR_LENGTH or text.count("<") > MAX_IRREGULAR_TAGS:
+        raise FeedError(
+            "the feed is not well-formed RSS 2.0 or Atom, and is past the limit for others of"
+            f" {MAX_IRREGULAR_LENGTH // 10**6} MB or {MAX_IRREGULAR_TAGS:,} tags"
+        )
     # A stream, because feedparser would take a string for a file name or a URL.
     stream = io.BytesIO(b"<?xml version='1.0' encoding='utf-8'?>" + text.encode())
     try:
@@ -104,7 +114,9 @@ def any_xml_entries(text: str) -> Entries:
 
 def _feedparser_link(entry: Any) -> str:
     link = _first(entry, "link")
-    return "" if entry.get("guidislink") and not link.startswith("http") else link
+    # feedparser takes any id for a link, and an empty link for the feed's own address.
+    borrowed = entry.get("guidislink") and not link.startswith("http")
+    return "" if borrowed or link == entry.get("title_detail", {}).get("base") else link
 
 
 def _rss_entry(item: etree._Element) -> Entry:
@@ -190,5 +202,9 @@ def _date(text: str) -> datetime | None:
                 return moment.astimezone(UTC)
         except (ValueError, OverflowError):
             continue
-    fields = _parse_date(text)
-    return datetime(*fields[:5], min(fields[5], 59), tzinfo=UTC) if fields else None
+    try:
+        return (
+            datetime.fromtimestamp(timegm(fields), UTC) if (fields := _parse_date(text)) else None
+        )
+    except (ValueError, OverflowError, OSError):
+        return None

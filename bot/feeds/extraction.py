@@ -1,17 +1,21 @@
 """From a web page to its article."""
 
 import re
+import warnings
 
 from agendas.content import Article
 from bot.feeds.errors import FeedError
 from bot.feeds.links import LinkCleaner
-from bot.feeds.markup import plain_line, plain_text
+from bot.feeds.markup import decode, plain_line, plain_text
 from bot.feeds.parsing import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from bot.feeds.words import content_words
 
 MAX_PAGE_BYTES = 5_000_000
 MAX_PAGE_TAGS = 60_000
 _STUB_WORDS = 200
+
+# Importing trafilatura makes urllib3 warn of a proxy feature that nothing here uses.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 _WALL = re.compile(
     r"(subscribe|sign (in|up)|log ?in|register)\b[^.]{0,40}\bto (continue|keep|read|access|unlock)"
@@ -25,7 +29,7 @@ _WALL = re.compile(
 )
 
 
-def extract_page(body: bytes, url: str = "") -> Article:
+def extract_page(body: bytes, url: str = "", charset: str | None = None) -> Article:
     """The page's headline and text, without its menus, comments and adverts."""
     import trafilatura  # a third of a second, which a poll with nothing new need not pay
 
@@ -33,7 +37,8 @@ def extract_page(body: bytes, url: str = "") -> Article:
         raise FeedError(f"the page is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB")
     if body.count(b"<") - body.count(b"</") > MAX_PAGE_TAGS:
         raise FeedError(f"the page has more than the limit of {MAX_PAGE_TAGS:,} tags")
-    tree = None if body.startswith((b"%PDF", b"\x1f\x8b")) else trafilatura.load_html(body)
+    binary = body.startswith(b"%PDF") or (b"\0" in body[:1000] and b"<\0" not in body[:9])
+    tree = None if binary else trafilatura.load_html(decode(body, charset))
     if tree is None:
         raise FeedError("this is not a web page")
     title = plain_line(trafilatura.metadata.extract_title(tree) or "")[:MAX_TITLE_LENGTH]

@@ -57,6 +57,8 @@ class Host:
         return self._addresses
 
     async def send(self, url: httpx.URL, headers: dict[str, str], silence: float) -> httpx.Response:
+        if self._proxy and not self._proxy.startswith(("http://", "https://")):
+            raise FeedError("the proxy set in the environment is not an http:// or https:// one")
         if self._transport is None:
             self._transport = httpx.AsyncHTTPTransport(
                 verify=_certificates() if self._secure else _no_certificates(), proxy=self._proxy

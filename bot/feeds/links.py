@@ -8,16 +8,19 @@ MAX_LINK_LENGTH = 2000
 _TRACKER = re.compile(
     r"(utm|mtm|pk|ns|hsa|itm|wt|mc)[_.].*|at_(medium|campaign|custom\d|format|link_\w+|ptr_\w+)"
     r"|(fb|g|d|ms|tt|tw|y)clid|[gw]braid|igshid|mkt_tok|_hs(enc|mi)|_g[al]|oly_\w+|vero_\w+"
-    r"|cmp|(cmp|oc|nc|ic|sm|mb|int|intcmp)id|ocid|ncid|icid|intcmp|xtor|ito|ftag|partner|emc"
+    r"|cmp|cmpid|smid|mbid|ocid|ncid|icid|intcid|intcmp|xtor|ito|ftag|emc"
     r"|smtyp|ref_(src|url)|traffic_source|guccounter|__twitter_impression",
     re.IGNORECASE,
 )
 # These names also do real work, so they count as trackers only where they say "came by feed".
 _FEED_REFERRAL = re.compile(
-    r"(ref|referrer|src|source|from|via|mod|origin|campaign|cid)=.*(rss|feed|atom).*|rss(=.*)?",
+    r"(ref|referrer|src|source|from|via|mod|origin|campaign|cid|partner)=(.*rss.*|feed.*|atom)"
+    r"|rss(=.*)?|tk\.rss.*",
     re.IGNORECASE,
 )
-_SECRET_NAME = re.compile(r"token|key|auth|secret|pass|sig|access|session|private", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"token|key$|auth(?!or)|secret|pass|pwd?$|sig(nature)?$|session|private", re.IGNORECASE
+)
 _TOKEN = re.compile(r"(?=[\w-]{0,200}\d)(?:[\w]{16,}|[0-9a-fA-F-]{32,})")
 
 
@@ -27,9 +30,10 @@ class LinkCleaner:
     def __init__(self, source: str = "") -> None:
         parts = urlsplit(source)
         self._source = _without_login(source)
-        self._secrets = {
-            pair.partition("=")[2] or pair for pair in parts.query.split("&") if _is_secret(pair)
-        }
+        secrets = [pair for pair in parts.query.split("&") if _is_secret(pair)]
+        # A long value is the secret under any name. A short one, like key=1, only under its own.
+        values = [value for pair in secrets if len(value := pair.partition("=")[2]) >= 8]
+        self._secrets = {*secrets, *values}
         token = _TOKEN.search(parts.path)
         self._private = bool(token or self._secrets)
         path = parts.path[: token.start()].rpartition("/")[0] + "/" if token else parts.path
@@ -62,7 +66,7 @@ class LinkCleaner:
             for pair in (part.removeprefix("amp;") for part in query.split("&") if part)
             if not ("=" in pair and _TRACKER.fullmatch(pair.partition("=")[0]))
             and not _FEED_REFERRAL.fullmatch(pair)
-            and (pair.partition("=")[2] or pair) not in self._secrets
+            and self._secrets.isdisjoint((pair, pair.partition("=")[2]))
         )
 
 

@@ -1,24 +1,42 @@
-"""From what feeds put in titles and summaries to plain text."""
+"""From a publisher's bytes and markup to plain text."""
 
 import html
 import re
 import unicodedata
 
+from feedparser.encodings import convert_to_utf8
 from lxml import etree
 
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:[\s/][^<>]*)?>|<!--|<[a-zA-Z]+\s+[\w-]+=")
 _ENTITY = re.compile(r"&(?:#\d{1,8}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
-    "\ud800-\udfff\ufffe\uffff]"
+    "\ud800-\udfff\ufffd-\uffff]"
 )
 _NOT_PROSE = ("script", "style", "noscript", "template", "figcaption", "svg", "iframe", "button")
-_BLOCKS = (
+_BLOCKS = {
     *("p", "div", "br", "hr", "li", "dt", "dd", "tr", "td", "th", "pre", "blockquote"),
     *("section", "article", "figure", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6"),
-)
+}
 _BREAK = "\u2029"
 _ESCAPING_DEPTH = 3  # publishers escape their markup twice, and now and then three times
+# What is labelled Latin-1 is Windows-1252 on the web, which has its quotes among the controls.
+_CONTROLS = re.compile("[\0\x80-\x9f]")
+
+
+def decode(body: bytes, charset: str | None = None) -> str:
+    """UTF-8 is believed over any label, and over a few characters that a teaser cut in half."""
+    text = body.decode("utf-8-sig", "replace")
+    if (broken := text.count("\ufffd")) and (
+        "\0" in text[:9] or len(text) - len(text.encode("ascii", "ignore")) < 2 * broken
+    ):
+        headers = {"content-type": f"application/xml; charset={charset}"} if charset else {}
+        text = convert_to_utf8(headers, body, {}).decode(errors="replace").partition("?>")[2]
+    return _CONTROLS.sub(_as_windows, text).lstrip()
+
+
+def _as_windows(control: re.Match[str]) -> str:
+    return control[0].encode("latin-1").decode("cp1252", "ignore").strip("\0")
 
 
 def plain_text(markup: str) -> str:
@@ -45,12 +63,11 @@ def plain_line(markup: str) -> str:
 
 
 def _strip_tags(markup: str) -> str:
-    root = etree.HTML(f"<body>{_INVISIBLE.sub('', markup)}")
+    root = etree.HTML(f"<body>{markup}")
     etree.strip_elements(root, *_NOT_PROSE, with_tail=False)
-    blocks = set(_BLOCKS)
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end", "comment", "pi")):
-        if element.tag in blocks:
+        if element.tag in _BLOCKS:
             pieces.append(_BREAK)
         pieces.append((element.text if event == "start" else element.tail) or "")
     return "".join(pieces)

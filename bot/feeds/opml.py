@@ -7,8 +7,8 @@ from pathlib import Path
 from lxml import etree
 
 from bot.feeds.errors import FeedError
-from bot.feeds.markup import plain_line
-from bot.feeds.parsing import MAX_FEED_BYTES, decode
+from bot.feeds.markup import decode, plain_line
+from bot.feeds.parsing import MAX_FEED_BYTES
 
 _ROOT = re.compile(r"<opml[\s>]", re.IGNORECASE)
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")

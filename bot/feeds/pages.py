@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, select, update
 
 from agendas.content import Article
-from bot.feeds.addresses import PUBLIC, Reach
+from bot.feeds.addresses import PUBLIC, TYPED, Reach
 from bot.feeds.download import DEFAULT_NETWORK, Network, Request, Result, download, download_all
 from bot.feeds.errors import FeedError
 from bot.feeds.extraction import MAX_PAGE_BYTES, continues, extract_page, is_stub
@@ -32,10 +32,10 @@ def fetch_articles(
         ids = {rows[at].feed_id for at in teasers}
         feeds = session.scalars(select(FeedRow).where(FeedRow.id.in_(ids), FeedRow.private))
         # A feed on a public address earns its links nothing, wherever its name points later.
-        reaches = {feed.id: Reach(own_host=feed.url) for feed in feeds}
+        reaches = {feed.id: Reach(own_host=feed.found_at or feed.url) for feed in feeds}
     wanted = [(articles[at], reaches.get(rows[at].feed_id, PUBLIC)) for at in teasers]
     texts = []
-    for at, article in zip(teasers, complete(wanted, network), strict=True):
+    for at, article in zip(teasers, _complete(wanted, network), strict=True):
         if article is not articles[at]:
             articles[at] = article
             texts.append({"row": rows[at].id, "text": article.text, "teaser": False})
@@ -46,9 +46,7 @@ def fetch_articles(
     return articles
 
 
-def complete(
-    teasers: Sequence[tuple[Article, Reach]], network: Network = DEFAULT_NETWORK
-) -> list[Article]:
+def _complete(teasers: Sequence[tuple[Article, Reach]], network: Network) -> list[Article]:
     """Each teaser with its page's text, or the teaser itself where the page is of no use."""
     articles = [teaser for teaser, _ in teasers]
     requests = [
@@ -70,13 +68,13 @@ def complete(
 
 def fetch_article(url: str, *, trusted: bool, network: Network = DEFAULT_NETWORK) -> Article:
     """One page's article. Only a `trusted` address, one the operator typed, may be private."""
-    request = Request(url, MAX_PAGE_BYTES, None if trusted else PUBLIC, _HEADERS, obey_robots=True)
+    request = Request(url, MAX_PAGE_BYTES, TYPED if trusted else PUBLIC, _HEADERS, obey_robots=True)
     return _page(download(request, network))
 
 
 def fetch_document(url: str, network: Network = DEFAULT_NETWORK) -> list[Article]:
     """What is at an address that the operator typed: a feed's items, or a page's one article."""
-    found = download(Request(url, MAX_FEED_BYTES, None, _HEADERS, obey_robots=True), network)
+    found = download(Request(url, MAX_FEED_BYTES, TYPED, _HEADERS, obey_robots=True), network)
     if is_feed(found.body):
         return [item.article for item in parse_feed(found.body, found.url, found.charset).items]
     return [_page(found)]
@@ -85,7 +83,7 @@ def fetch_document(url: str, network: Network = DEFAULT_NETWORK) -> list[Article
 def _page(result: Result) -> Article:
     if isinstance(result, FeedError):
         raise result
-    page = extract_page(result.body, result.url)
+    page = extract_page(result.body, result.url, result.charset)
     if is_stub(page):
         raise FeedError("the page shows a paywall or a consent form in place of the article")
     return page

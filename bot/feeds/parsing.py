@@ -4,16 +4,15 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from feedparser.encodings import convert_to_utf8
-
 from agendas.content import Article
 from bot.feeds.entries import Entry, json_entries, xml_entries
 from bot.feeds.errors import FeedError, NotAFeedError
 from bot.feeds.links import LinkCleaner
-from bot.feeds.markup import plain_line, plain_text
+from bot.feeds.markup import decode, plain_line, plain_text
 
 MAX_FEED_BYTES = 20_000_000
 MAX_ITEMS = 20_000
+MAX_TAGS = 1_000_000  # or JSON values: each costs a parser far more memory than its bytes
 MAX_TITLE_LENGTH = 500
 MAX_TEXT_LENGTH = 50_000
 _TEASER_WORDS = 120
@@ -70,6 +69,8 @@ def parse_feed(body: bytes, base_url: str = "", charset: str | None = None) -> F
     if not is_feed(body):
         raise NotAFeedError("this is not an RSS, Atom or JSON feed")
     text = decode(body, charset)
+    if sum(map(text.count, "{[," if text.startswith("{") else "<")) > MAX_TAGS:
+        raise FeedError(f"the feed has more than the limit of {MAX_TAGS:,} tags")
     found = json_entries(text) if text.startswith("{") else xml_entries(_without_prologue(text))
     _check_count(len(found.entries))
     clean_link = LinkCleaner(base_url or LinkCleaner()(found.home))
@@ -78,25 +79,6 @@ def parse_feed(body: bytes, base_url: str = "", charset: str | None = None) -> F
         plain_line(found.title)[:MAX_TITLE_LENGTH],
         tuple(item for item in items if item.title or item.text or item.url),
     )
-
-
-def decode(body: bytes, charset: str | None = None) -> str:
-    # Bytes that are valid UTF-8 are UTF-8, whatever the server or the declaration says.
-    try:
-        text = body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        headers = {"content-type": f"application/xml; charset={charset}"} if charset else {}
-        text = convert_to_utf8(headers, body, {}).decode().partition("?>")[2]
-    return (
-        text.replace("\0", "").translate(_WINDOWS).lstrip()
-        if _has_controls(text)
-        else text.lstrip()
-    )
-
-
-# What is labelled Latin-1 is nearly always Windows-1252, which has its quotes among the controls.
-_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
-_has_controls = re.compile("[\0\x80-\x9f]").search
 
 
 def _xml_start(head: str) -> int | None:

@@ -1,6 +1,7 @@
 """One sweep over some feeds: fetch those that are due, and store what is new."""
 
 import hashlib
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -10,14 +11,17 @@ from http import HTTPStatus
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
-from bot.feeds.addresses import Reach
+from bot.feeds.addresses import PUBLIC, TYPED
 from bot.feeds.archive import store_new_items
 from bot.feeds.discovery import announced_feed, feed_request
 from bot.feeds.download import DEFAULT_NETWORK, Download, Network, Request, Result, download_all
 from bot.feeds.errors import FeedError, StatusError
+from bot.feeds.links import shown
 from bot.feeds.parsing import Feed, is_feed, parse_feed
 from bot.store.articles import FeedRow
 from bot.store.database import Database
+
+log = logging.getLogger(__name__)
 
 FIRST_BACKOFF = timedelta(minutes=5)
 MAX_BACKOFF = timedelta(hours=4)
@@ -40,7 +44,7 @@ class PollSummary:
 class _Visit:
     feed: FeedRow
     request: Request
-    page: Download | None = None  # the web page that named this feed just now
+    discovered: bool = False  # a web page named this feed just now
 
 
 @dataclass(frozen=True)
@@ -106,8 +110,8 @@ def _request(feed: FeedRow) -> Request:
     validators = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
     headers = {name: value for name, value in validators.items() if value and value.isascii()}
     if feed.found_at:
-        return feed_request(feed.found_at, Reach(anywhere=feed.private), headers)
-    return feed_request(feed.url, None, headers)
+        return feed_request(feed.found_at, TYPED if feed.private else PUBLIC, headers)
+    return feed_request(feed.url, TYPED, headers)
 
 
 def _read(visit: _Visit, result: Result) -> _Answer | _Visit:
@@ -118,12 +122,14 @@ def _read(visit: _Visit, result: Result) -> _Answer | _Visit:
     if digest == visit.feed.digest:
         return _Answer(visit, result, digest=digest)
     try:
-        if visit.request.reach is None and not is_feed(result.body):
-            request = feed_request(announced_feed(result), Reach(anywhere=result.private))
-            return _Visit(visit.feed, request, result)
+        if not (visit.discovered or visit.feed.found_at or is_feed(result.body)):
+            return _Visit(visit.feed, announced_feed(result), discovered=True)
         return _Answer(visit, result, parse_feed(result.body, result.url, result.charset), digest)
     except FeedError as error:
         return _Answer(visit, error)
+    except Exception as error:  # whatever a stranger's bytes do to a parser, the sweep goes on
+        log.exception("Could not parse %s", shown(visit.feed.url))
+        return _Answer(visit, FeedError(f"the feed could not be read ({type(error).__name__})"))
 
 
 def _record(db: Database, answers: Sequence[_Answer], now: datetime, summary: PollSummary) -> None:
@@ -148,18 +154,14 @@ def _record(db: Database, answers: Sequence[_Answer], now: datetime, summary: Po
 def _note_success(feed: FeedRow, answer: _Answer, result: Download, now: datetime) -> None:
     feed.succeeded_at = now
     feed.failures, feed.error, feed.next_try_at, feed.gone = 0, None, None, False
-    if answer.visit.page or answer.visit.request.reach is None:
-        feed.private = (answer.visit.page or result).private
-    # A login in the address is for that host, so such a feed always starts from there.
-    has_login = "@" in feed.url.split("/")[2]
-    if not has_login:
-        feed.found_at = None if result.permanent_url == feed.url else result.permanent_url
+    if result.moved or answer.visit.discovered:
+        feed.found_at = result.url if result.moved else answer.visit.request.url
     if answer.digest:
         feed.digest = answer.digest
         feed.etag = result.headers.get("ETag")
         feed.last_modified = result.headers.get("Last-Modified")
     if answer.parsed:
-        feed.title = answer.parsed.title
+        feed.title, feed.private = answer.parsed.title, result.private
 
 
 def _note_failure(feed: FeedRow, error: FeedError, now: datetime) -> None:

@@ -16,7 +16,7 @@ class FeedRow(Row):
     url: Mapped[str] = mapped_column(unique=True)  # as in the agenda; print it with links.shown
     title: Mapped[str] = mapped_column(default="")
     found_at: Mapped[str | None]  # where a permanent redirect or the site's page led
-    private: Mapped[bool] = mapped_column(default=False)  # `url` is not on a public address
+    private: Mapped[bool] = mapped_column(default=False)  # served from a private address
     etag: Mapped[str | None]
     last_modified: Mapped[str | None]
     digest: Mapped[str | None]  # of the last body, for servers that never answer 304
