@@ -29,7 +29,7 @@ def notify(bot: Bot, now: datetime, dry_run: bool) -> list[Event]:
     with bot.db.reading() as session:
         outbox = outbox_row(session, agenda)
         rows = session.execute(drafts.filter_by(agenda=agenda.key, status=DraftStatus.WAITING))
-        waiting = dict(rows.tuples().all())
+        waiting = dict(rows.all())
         stuck = [(row.draft_id, row.destination) for row in session.scalars(problems)]
     newest = max(waiting, default=0)
     expiring = max(
