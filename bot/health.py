@@ -49,8 +49,8 @@ def health(bot: Bot, now: datetime) -> Health:
     by_status = select(DraftRow.status, func.count()).where(DraftRow.agenda == agenda.key)
     with bot.db.reading() as session:
         rows = {feed.url: feed for feed in find_feeds(session, agenda.feeds)}
-        outcomes = {outcome: count for outcome, count in session.execute(by_outcome)}
-        drafts = {name: count for name, count in session.execute(by_status.group_by("status"))}
+        outcomes = dict(session.execute(by_outcome).all())
+        drafts = dict(session.execute(by_status.group_by("status")).all())
         silenced = ours.filter_by(outcome=Outcome.SENSITIVE).limit(MAX_SENSITIVE_LISTED)
         sensitive = list(session.scalars(silenced))
     return Health(

@@ -14,7 +14,8 @@ from agendas.content import Article
 from bot.errors import BotError
 from bot.feeds.errors import FeedError
 from bot.feeds.links import LinkCleaner, shown
-from bot.feeds.parsing import MAX_FEED_BYTES, decode, is_feed, parse_feed
+from bot.feeds.markup import decode
+from bot.feeds.parsing import MAX_FEED_BYTES, is_feed, parse_feed
 
 MAX_HEADLINE_WORDS = 30
 

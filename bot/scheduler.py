@@ -1,9 +1,9 @@
 """When the jobs run. On PostgreSQL the scheduler only enqueues them, for `kibitz worker`."""
 
-import time
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from time import monotonic
 from typing import Any, Protocol
 
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -38,7 +38,7 @@ class Timetable:
         self._swept: dict[Path, tuple[Bot, float]] = {}
 
     def sweep_due(self) -> None:
-        now = time.monotonic()
+        now = monotonic()
         due = {p: bot for p, bot in self.roster.by_path().items() if self._is_due(p, bot, now)}
         if due:
             self.dispatcher.sweep(due, min(bot.agenda.every for bot in due.values()) / 2)

@@ -39,7 +39,7 @@ def find_unread(bot: Bot, urls: Sequence[str], now: datetime) -> Unread:
     with bot.db.writing() as session:
         feed_ids = {feed.id for feed in find_feeds(session, urls)}
         known = session.execute(select(SubscriptionRow.feed_id, SubscriptionRow.since).where(ours))
-        since = {feed_id: moment for feed_id, moment in known}
+        since = dict(known.all())
         for feed_id in feed_ids - since.keys():
             session.add(SubscriptionRow(agenda=bot.agenda.key, feed_id=feed_id, since=now))
             since[feed_id] = now
