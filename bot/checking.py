@@ -51,10 +51,9 @@ def check_network(bot: Bot, confirm: Callable[[str], bool]) -> Iterator[Note]:
             if found.error:
                 yield Note("fault", f"{shown(url)}: {found.error}")
             else:
+                count = f"{found.items} {'item' if found.items == 1 else 'items'}"
                 via = f", from its feed at {found.discovered}" if found.discovered else ""
-                yield Note(
-                    "ok" if found.items else "warning", f"{shown(url)}: {found.items} items{via}"
-                )
+                yield Note("ok" if found.items else "warning", f"{shown(url)}: {count}{via}")
     for finding in check_channels(bot, confirm):
         yield Note("ok" if finding.ok else "fault", f"{finding.channel}: {finding.message}")
 

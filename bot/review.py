@@ -16,6 +16,7 @@ from bot.errors import BotError
 from bot.posts import Post
 from bot.store.drafts import DraftKind, DraftRow, DraftStatus
 from bot.store.outcomes import CorrectionRow, OutcomeRow, element_from_json, element_to_json
+from bot.venue_posts import describe_again
 
 OPEN = (DraftStatus.WAITING, DraftStatus.APPROVED)
 MAX_ID = 2**31 - 1
@@ -91,15 +92,12 @@ def edit(bot: Bot, draft_id: int, text: str) -> DraftRow:
 def reword(bot: Bot, draft_id: int) -> DraftRow:
     with bot.db.reading() as session:
         draft = _changeable(bot, session, draft_id)
-    if draft.kind == DraftKind.REPLY:
-        raise BotError(f"Draft {draft_id} is a reply, which can be edited but not reworded.")
-    if draft.kind == DraftKind.COMMENT:
-        assert draft.match
+    if draft.kind == DraftKind.COMMENT and draft.match:
         post = _comment_again(bot, draft, element_from_json(draft.match))
-    else:
-        from bot.venue_posts import describe_again
-
+    elif draft.kind in (DraftKind.PICK, DraftKind.VENUE_NEWS):
         post = describe_again(bot, draft)
+    else:
+        raise BotError(f"Draft {draft_id} can be edited, but not reworded.")
     with bot.db.writing() as session:
         draft = _changeable(bot, session, draft_id)
         _rewrite(bot, draft, post)

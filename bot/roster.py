@@ -26,6 +26,7 @@ class Roster:
         self._lock = threading.Lock()
         self._versions = {path.absolute(): _version(path) for path in paths}
         self._bots: dict[Path, Bot] = {}
+        self.mistakes: dict[str, str] = {}  # in the latest edit, by the agenda's key
         for path in paths:
             self._load(path)
 
@@ -38,10 +39,13 @@ class Roster:
             for path, known in self._versions.items():
                 if (current := _version(path)) != known:
                     self._versions[path] = current
+                    key = self._bots[path].agenda.key
+                    self.mistakes.pop(key, None)
                     try:
                         self._load(path)
                         log.info("%s was read again.", path)
                     except AgendaError as error:
+                        self.mistakes[key] = str(error)
                         log.warning("%s\nThe agenda stays as it was before this edit.", error)
             return dict(self._bots)
 
