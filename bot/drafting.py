@@ -102,7 +102,7 @@ class _Desk:
 
         article, reading = assessment.article, assessment.reading
         if not reading.silence:
-            earlier = same_story(article, self.told, models.reader().embed)
+            earlier = same_story(article, self.told, models.reader())
             if earlier is not None:
                 first = self.told[earlier]
                 reason = f"the same story as “{first.title or first.url}”, which has a draft"

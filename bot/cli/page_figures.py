@@ -47,10 +47,10 @@ def stories(
 
 
 def _print_stories(articles: Sequence[Article], events: Sequence[str]) -> None:
-    from agendas.reading.embeddings import Embedder
+    from agendas.reading.reader import Reader
     from bot.feeds.evaluation import story_figures
 
-    found = story_figures(articles, events, Embedder().embed)
+    found = story_figures(articles, events, Reader.load())
     out.print(f"Pairs on one event that are merged: {found.same_merged} of {found.same_pairs}")
     out.print(f"Other pairs that are merged: {found.other_merged} of {found.other_pairs}")
     out.print(

@@ -14,7 +14,7 @@ from typing import Any
 from agendas.content import Article
 from bot.feeds.errors import FeedError
 from bot.feeds.extraction import extract_page
-from bot.feeds.stories import Embed, same_story
+from bot.feeds.stories import Models, same_story
 
 
 @dataclass(frozen=True)
@@ -63,16 +63,16 @@ def mean_f1(found: Sequence[str], true: Sequence[str], n: int) -> float:
 
 
 def story_figures(
-    articles: Sequence[Article], stories: Sequence[str], embed: Embed
+    articles: Sequence[Article], stories: Sequence[str], models: Models
 ) -> StoryFigures:
     """`stories` names each article's event."""
     counts = Counter(
-        (stories[old] == stories[new], same_story(articles[new], [articles[old]], embed) == 0)
+        (stories[old] == stories[new], same_story(articles[new], [articles[old]], models) == 0)
         for old, new in combinations(range(len(articles)), 2)
     )
     kept: list[int] = []
     for at, article in enumerate(articles):
-        if same_story(article, [articles[old] for old in kept], embed) is None:
+        if same_story(article, [articles[old] for old in kept], models) is None:
             kept.append(at)
     return StoryFigures(
         same_pairs=counts[True, True] + counts[True, False],

@@ -5,22 +5,17 @@ matches an earlier sighting; what counts as enough is in `_is_revision`.
 """
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
-
-from rapidfuzz.distance import OSA
 
 from bot.feeds.links import link_key
 from bot.feeds.parsing import Item
-from bot.feeds.words import content_words, overlap
+from bot.feeds.words import Likeness, content_words, is_typo, likeness
 
 KEYS = ("guid", "link", "title_key", "text_key")
 NEIGHBOURS = 50  # how many of a feed's latest sightings, and of those with one key, are compared
-_EXCERPT_LENGTH = 200
-_NUMBER = re.compile(r"\d+")
+_EXCERPT_WORDS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,24 +36,23 @@ class Sighting:
         return (self.guid, self.link, self.title_key, self.text_key)
 
 
-class Likeness(IntEnum):
-    DIFFERENT = 0
-    ALIKE = 1  # reworded
-    UNKNOWN = 2  # missing on one side or both
-    SAME = 3  # but for a typo
-
-
 def sight(item: Item) -> Sighting:
     title, text = item.title.casefold(), item.text[:2000].casefold()
+    page = link_key(item.url)
     return Sighting(
         guid=fingerprint(item.guid),
-        link=fingerprint(link_key(item.url)),
+        link=fingerprint(page if "/" in page or "?" in page else ""),  # a home page names no item
         title_key=fingerprint(title),
         text_key=fingerprint(text),
-        title=title[:_EXCERPT_LENGTH],
-        opening=text[:_EXCERPT_LENGTH],
+        title=_excerpt(title),
+        opening=_excerpt(text),
         dated=int(item.published_at.timestamp()) if item.published_at else None,
     )
+
+
+def _excerpt(text: str) -> str:
+    # Cut by words, so that a letter more or less does not move the cut.
+    return " ".join(text[:400].split(maxsplit=_EXCERPT_WORDS)[:_EXCERPT_WORDS])
 
 
 def fingerprint(text: str) -> int | None:
@@ -92,7 +86,11 @@ def sort_out(
             (
                 other
                 for other in candidates
-                if (_is_copy if other.serial in listed else _is_revision)(sighting, other, memory)
+                if (
+                    _is_copy(sighting, other)
+                    if other.serial in listed
+                    else _is_revision(sighting, other, memory)
+                )
             ),
             None,
         )
@@ -142,90 +140,61 @@ def _keys(sighting: Sighting) -> list[tuple[int, int]]:
     return [(kind, key) for kind, key in enumerate(sighting.keys) if key is not None]
 
 
-def _is_copy(new: Sighting, old: Sighting, _memory: _Memory) -> bool:
+def _is_copy(new: Sighting, old: Sighting) -> bool:
     """Whether two items that stand in the feed side by side are one."""
-    if new.title_key == old.title_key and new.text_key == old.text_key:
-        # Under another id and link it is another page, if only one for the story check to catch.
-        return new.link == old.link or (
-            new.guid is not None and new.guid == old.guid and bool(new.opening)
-        )
-    if new.guid is None or (new.guid, new.link) != (old.guid, old.link):
-        return False
-    return (
-        _is_typo(new.title, old.title) and new.text_key is not None and new.text_key == old.text_key
-    )
+    same_id = new.guid is not None and new.guid == old.guid
+    if (new.title_key, new.text_key) == (old.title_key, old.text_key):
+        # Under another id and link it is another page, which the story check can still catch.
+        return new.link == old.link or (same_id and bool(new.opening))
+    same_text = new.text_key is not None and new.text_key == old.text_key
+    return same_id and same_text and new.link == old.link and is_typo(new.title, old.title)
 
 
 def _is_revision(new: Sighting, old: Sighting, memory: _Memory) -> bool:
-    """Whether `new` is what has become of `old`, which the feed no longer lists."""
-    names = [(name, getattr(new, name), getattr(old, name)) for name in ("guid", "link")]
-    anchored = any(a is not None and a == b and memory.is_unique(new, n) for n, a, b in names)
-    moved = any(None not in (a, b) and a != b for _, a, b in names)
-    redated = None not in (new.dated, old.dated) and new.dated != old.dated
-    same_date = new.dated is not None and new.dated == old.dated
-    identical = (new.title_key, new.text_key) == (old.title_key, old.text_key)
-    if not (new.title or new.opening):
-        return anchored
-    if identical:
-        recurring = not memory.is_unique(new, "title_key") and not memory.is_unique(new, "text_key")
-        recurring |= not new.opening and not memory.is_unique(new, "title_key")
-        return anchored or not (recurring and redated)
+    """Whether `new` is what has become of `old`, which the feed no longer lists.
 
-    settled = anchored and not moved
-    title = _likeness(new.title, old.title, figures_may_change=settled)
-    if title is Likeness.DIFFERENT and not anchored and new.text_key != old.text_key:
+    An anchor is an id or link that the two share, and that the feed gives to nothing else.
+    The fewer the anchors, the closer the wording must be.
+    """
+    pairs = {"guid": (new.guid, old.guid), "link": (new.link, old.link)}
+    present = {name: a == b for name, (a, b) in pairs.items() if None not in (a, b)}
+    anchors = sum(same and memory.is_unique(new, name) for name, same in present.items())
+    settled = anchors > 0 and all(present.values())
+    same_date = new.dated is not None and new.dated == old.dated
+    redated = None not in (new.dated, old.dated) and not same_date
+    own_title = bool(new.title) and memory.is_unique(new, "title_key")
+    own_text = bool(new.opening) and memory.is_unique(new, "text_key")
+    if not (new.title or new.opening):
+        return anchors > 0
+    if (new.title_key, new.text_key) == (old.title_key, old.text_key):
+        return anchors > 0 or own_title or own_text or not redated
+
+    # Under one id and link "5 hurt" updates "3 hurt". Elsewhere "week 12" follows "week 11".
+    updatable = anchors == 2 or (settled and same_date)
+    title = likeness(new.title, old.title, figures_may_change=updatable)
+    text = likeness(new.opening, old.opening, figures_may_change=updatable)
+    if Likeness.NEXT in (title, text) and not (
+        anchors and same_date and Likeness.SAME in (title, text)
+    ):
         return False
-    text = _likeness(new.opening, old.opening, figures_may_change=anchored)
     # Stock headings ("Daily briefing") and stock summaries ("Read the story") identify nothing.
-    telling_title = new.title.count(" ") >= 3 and memory.is_unique(new, "title_key")
-    telling_text = new.opening.count(" ") >= 7 and memory.is_unique(new, "text_key")
-    same_title = title is Likeness.SAME and telling_title
-    same_text = text is Likeness.SAME and telling_text
+    same_title = title is Likeness.SAME and own_title and new.title.count(" ") >= 3
+    same_text = text is Likeness.SAME and own_text and new.opening.count(" ") >= 7
+    differing = Likeness.DIFFERENT in (title, text)
 
     if settled:
-        if same_title or same_text or Likeness.ALIKE in (title, text):
+        if same_title or same_text or not differing or Likeness.ALIKE in (title, text):
             return True
-        if Likeness.DIFFERENT not in (title, text):
-            return True
-        shared = content_words(f"{new.title} {new.opening}") & content_words(
-            f"{old.title} {old.opening}"
-        )
-        return not redated and (title is Likeness.SAME or (same_date and bool(shared)))
-    if same_text and (anchored or same_date or title is not Likeness.DIFFERENT):
-        return True
-    if anchored:
-        return same_title or (
-            title is Likeness.ALIKE and text is not Likeness.DIFFERENT and not redated and same_date
-        )
-    if text is Likeness.SAME and title is Likeness.SAME:
+        if title is Likeness.SAME:
+            return not redated
+        ours, theirs = (content_words(f"{one.title} {one.opening}") for one in (new, old))
+        return same_date and not ours.isdisjoint(theirs)
+    if same_text:
+        return anchors > 0 or same_date or not differing
+    if anchors:
+        if differing:
+            return same_title and not redated
+        return same_title or same_date or title is text is Likeness.ALIKE
+    if title is text is Likeness.SAME:
         return same_title or not redated
-    return same_title and text is not Likeness.DIFFERENT and not redated
-
-
-def _likeness(new: str, old: str, *, figures_may_change: bool) -> Likeness:
-    if not new or not old:
-        return Likeness.UNKNOWN
-    if _is_typo(new, old):
-        return Likeness.SAME
-    # "Week 12" is not "Week 11" reworded, but under one id and link "5 hurt" updates "3 hurt".
-    if not figures_may_change and _NUMBER.findall(new) != _NUMBER.findall(old):
-        return Likeness.DIFFERENT
-    alike = overlap(content_words(new), content_words(old)) >= 0.4
-    return Likeness.ALIKE if alike else Likeness.DIFFERENT
-
-
-def _is_typo(new: str, old: str) -> bool:
-    if new == old:
-        return True
-    if _EXCERPT_LENGTH in (len(new), len(old)):
-        # A letter more or less shifts the cut, so leave the last words out.
-        words = min(new.count(" "), old.count(" "))
-        new, old = (" ".join(text.split(" ")[: max(words - 1, 1)]) for text in (new, old))
-    allowed = 1 + (len(new) > 20) + (len(new) > 100)
-    if OSA.distance(new, old, score_cutoff=allowed) > allowed:
-        return False
-    # "Plan B" is no misprint of "Plan A", nor "M6" of "M5".
-    changed = set(new.split()) ^ set(old.split())
-    return _NUMBER.findall(new) == _NUMBER.findall(old) and not (
-        changed and all(len(word) == 1 for word in changed)
-    )
+    return same_title and not differing and (text is Likeness.UNKNOWN or not redated)

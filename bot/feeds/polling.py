@@ -188,6 +188,7 @@ def _retry_after(header: str, now: datetime) -> timedelta | None:
         if header.isdecimal():
             return timedelta(seconds=min(int(header), MAX_RETRY_AFTER.total_seconds()))
         moment = parsedate_to_datetime(header)
-        return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_RETRY_AFTER)
+        wait = moment.replace(tzinfo=moment.tzinfo or UTC) - now
+        return min(wait, MAX_RETRY_AFTER) if wait > timedelta(0) else None
     except (ValueError, OverflowError):
         return None

@@ -6,18 +6,18 @@ the new one leads with, and the other way round: a question for the inference mo
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
 from agendas.content import Article
-from bot.feeds.entailment import entailment as published_entailment
 from bot.feeds.links import link_key
-from bot.feeds.words import content_words, overlap
+from bot.feeds.words import content_words, numbers, overlap
 
 # Set on benchmarks/stories.jsonl and Wikinews. They lean towards keeping a story, since a repeat
 # can be rejected in review and a lost story is never seen.
@@ -32,12 +32,15 @@ _PASSAGE_WORDS = 80
 _READ_LENGTH = 1500
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9]{3}[.!?])\s|\n")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*")
-_NUMBER = re.compile(r"\d+")
 _SCORE = re.compile(r"(?<![\d-])(\d{1,3})[-–](\d{1,3})(?![\d-])")
 
 
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]  # unit vectors
-Entailment = Callable[[str, str], float]  # the log-odds that the second text follows from the first
+class Models(Protocol):
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Unit vectors."""
+
+    def entailment(self, premise: str, hypothesis: str) -> float:
+        """The log-odds that the hypothesis follows."""
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,7 @@ class _Report:
     scores: frozenset[frozenset[str]]
 
 
-def same_story(
-    article: Article,
-    earlier: Sequence[Article],
-    embed: Embed,
-    entailment: Entailment = published_entailment,
-) -> int | None:
+def same_story(article: Article, earlier: Sequence[Article], models: Models) -> int | None:
     """The position in `earlier` of the story that `article` tells again, if any."""
     new, *reports = (_report(a.title, a.text[:_READ_LENGTH], a.url) for a in (article, *earlier))
     shared = [overlap(new.lead_words, old.lead_words) for old in reports]
@@ -70,10 +68,10 @@ def same_story(
     near = [at for at in near if shared[at] >= _SHARED_WORDS and not _conflict(new, reports[at])]
     if not near:
         return None
-    vectors = embed([new.lead, *(reports[at].lead for at in near)])
+    vectors = models.embed([new.lead, *(reports[at].lead for at in near)])
     cosines = sorted(zip((vectors[1:] @ vectors[0]).tolist(), near, strict=True), reverse=True)
     for cosine, at in cosines[:_MOST_JUDGED]:
-        if cosine >= _SAME_SUBJECT and _retells(new, reports[at], entailment):
+        if cosine >= _SAME_SUBJECT and _retells(new, reports[at], models):
             return at
     return None
 
@@ -108,7 +106,7 @@ def _is_copy(new: _Report, old: _Report) -> bool:
     ours, theirs = new.text[:length], old.text[:length]
     if Indel.normalized_similarity(ours, theirs) < 0.97 or (not length and not same_title):
         return False
-    if _NUMBER.findall(ours) != _NUMBER.findall(theirs):
+    if numbers(ours) != numbers(theirs):
         return False
     # A short text may be a publisher's stock summary, and a short headline a stock heading.
     if new.title == old.title:
@@ -126,11 +124,11 @@ def _conflict(new: _Report, old: _Report) -> bool:
     )
 
 
-def _retells(new: _Report, old: _Report, entailment: Entailment) -> bool:
+def _retells(new: _Report, old: _Report, models: Models) -> bool:
     def told(report: _Report, claim: str) -> float:
         # Under one stock headline, each would entail the other whatever they said.
         passages = [text.removeprefix(f"{claim}. ") or text for text in report.passages]
-        return max(entailment(text, claim) for text in passages)
+        return max(models.entailment(text, claim) for text in passages)
 
     forward = told(old, new.claim)
     return forward > -4 and forward + _REVERSE_WEIGHT * told(new, old.claim) > 0

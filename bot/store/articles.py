@@ -32,6 +32,7 @@ class ArticleRow(Row):
     __tablename__ = "articles"
     __table_args__ = (
         Index(None, "feed_id", "id"),
+        Index(None, "url", postgresql_using="hash"),  # its B-tree would refuse a long link
         {"sqlite_autoincrement": True},  # or SQLite would use the ids of pruned rows again
     )
 

@@ -92,6 +92,9 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_articles_feed_id_id"), "articles", ["feed_id", "id"], unique=False)
     op.create_index(op.f("ix_articles_fetched_at"), "articles", ["fetched_at"], unique=False)
+    op.create_index(
+        op.f("ix_articles_url"), "articles", ["url"], unique=False, postgresql_using="hash"
+    )
     op.create_table(
         "sightings",
         sa.Column("id", sa.Integer(), nullable=False),
