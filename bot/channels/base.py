@@ -1,7 +1,8 @@
 """What every channel does, and the three ways in which a send can go wrong."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
@@ -36,6 +37,17 @@ class RefusedError(ChannelError):
 
 class UnknownResultError(ChannelError):
     """The request may or may not have taken effect."""
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """A library's surprise must not hold up other channels, and its message may hold a secret."""
+    try:
+        yield
+    except BotError:
+        raise
+    except Exception as error:
+        raise ChannelError(f"it failed unexpectedly ({type(error).__name__})") from None
 
 
 @dataclass(frozen=True)

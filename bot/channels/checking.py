@@ -3,7 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from bot.channels.base import ChannelError, Confirm
+from bot.channels.base import ChannelError, Confirm, contained
 from bot.channels.hooks import Hook
 from bot.channels.roster import Roster
 from bot.context import Bot
@@ -22,7 +22,8 @@ def check_channels(bot: Bot, confirm: Confirm) -> list[Finding]:
     with Roster(bot.agenda) as roster:
         for channel in roster:
             try:
-                findings.append(Finding(channel.name, True, channel.check(confirm)))
+                with contained():
+                    findings.append(Finding(channel.name, True, channel.check(confirm)))
             except ChannelError as error:
                 findings.append(Finding(channel.name, False, str(error)))
     if bot.agenda.notify:

@@ -71,7 +71,7 @@ def failure(
 ) -> ChannelError:
     """What an HTTP status says about a send. `if_rejected` is the wait for a wrong secret."""
     phrase = next((known.phrase for known in HTTPStatus if known == status), "")
-    answer = f"the server answered {status} {printable(detail)[:200] or phrase}".strip()
+    answer = f"the server answered {status} {printable(detail)[:200].rstrip('.') or phrase}".strip()
     if status == 429:
         return UnavailableError(f"{answer}, so Kibitz is waiting as asked", wait)
     if status >= 500 or status in (408, 409):

@@ -50,7 +50,7 @@ class MastodonChannel(SocialChannel[MastodonSettings]):
 
     def compose(self, post: Outgoing, now: datetime) -> Payload:
         payload = {
-            "status": "".join(map(defused, _spans(post))),
+            "status": "".join(map(_as_written, _spans(post))),
             "visibility": self.settings.visibility,
             "language": "en",
             "idempotency_key": post.key,
@@ -120,9 +120,7 @@ class MastodonChannel(SocialChannel[MastodonSettings]):
 
     def check(self, confirm: Confirm) -> str:
         ready, chosen = super().check(confirm), self.settings.max_characters
-        with self._api() as api:
-            statuses = (api.instance().get("configuration") or {}).get("statuses") or {}
-        limit = statuses.get("max_characters") or chosen
+        limit = self._server_limit() or chosen
         if limit < chosen:
             raise UnavailableError(f"the server allows less. Set `max_characters: {limit}`")
         return ready if limit == chosen else f"{ready}; `max_characters` could be {limit}"
@@ -149,6 +147,13 @@ class MastodonChannel(SocialChannel[MastodonSettings]):
     def close(self) -> None:
         if client := self.__dict__.pop("_client", None):
             client.session.close()
+
+    def _server_limit(self) -> int | None:
+        for ask in (self._client.instance_v2, self._client.instance_v1):  # not all servers have v2
+            with suppress(GoneError), self._api():
+                statuses = (ask().get("configuration") or {}).get("statuses") or {}
+                return int(statuses.get("max_characters") or 0)
+        return None
 
     def _mention(self, status: Any) -> Mention:
         author, me = status["account"], str(self._account["id"])
@@ -194,6 +199,11 @@ def _spans(post: Outgoing) -> Iterator[Span]:
     yield from split_spans(post.text, post.own)
 
 
+def _as_written(span: Span) -> str:
+    """Some servers read a tag across an invisible break, so its sign becomes a musical sharp."""
+    return defused(span) if span.live else re.sub(r"[#＃](?=\w)", "♯", defused(span))
+
+
 def _as_counted(span: Span) -> str:
     if span.live and span.kind == "link":
         return "x" * (
@@ -201,7 +211,7 @@ def _as_counted(span: Span) -> str:
         )
     if span.live and span.kind == "mention":
         return "@" + span.text[1:].partition("@")[0]
-    return defused(span)
+    return _as_written(span)
 
 
 def _plain(content: str) -> str:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 import requests
 from mastodon import Mastodon, MastodonError, MastodonNetworkError, MastodonRatelimitError
@@ -16,15 +17,21 @@ from bot.channels.hooks import USER_AGENT, failure, reveal
 RATE_WINDOW_SECONDS = 300
 
 
+class _FreshConnections(requests.Session):
+    """A reused connection that the server has closed would look like a send of unknown result."""
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        self.close()
+        return super().send(request, **options)
+
+
 def open_client(settings: MastodonSettings) -> Mastodon:
-    session = requests.Session()
-    session.headers["Connection"] = "close"  # a reused connection may be reset in mid-send
     return Mastodon(
         access_token=reveal(settings.token),
         api_base_url=settings.server,
         ratelimit_method="throw",
         request_timeout=base.TIMEOUT_SECONDS,
-        session=session,
+        session=_FreshConnections(),
         user_agent=USER_AGENT,
     )
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from agendas.schema import Agenda
 
-BREAK = "\u200b"  # invisible, and no platform reads a name, a tag or a link across it
+BREAK = "\u200b"  # invisible, and no platform reads a name or a link across it
 _ACTIVE = re.compile(r"(?i:https?://)\S+|[@＠]\w(?:[\w.@-]*\w)?|[#＃]\w+")
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -54,10 +54,10 @@ def agenda_tokens(agenda: Agenda) -> frozenset[str]:
 
 
 def defused(span: Span) -> str:
-    """As it is written where the platform finds links, mentions and tags for itself."""
+    """As it is written where the platform finds links and mentions for itself."""
     if span.live:
         return whole_link(span.text) if span.kind == "link" else span.text
-    return re.sub(r"[@＠#＃](?=\S)|:(?=//)", rf"\g<0>{BREAK}", span.text)
+    return re.sub(r"[@＠](?=\S)|:(?=//)", rf"\g<0>{BREAK}", span.text)
 
 
 def whole_link(url: str) -> str:

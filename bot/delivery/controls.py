@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from sqlalchemy import update
 
-from bot.channels.base import ChannelError, RefusedError
+from bot.channels.base import ChannelError, RefusedError, contained
 from bot.channels.roster import Roster
 from bot.context import Bot
 from bot.delivery import ledger
@@ -95,9 +95,10 @@ def _delete(bot: Bot, roster: Roster, draft: DraftRow, row: DeliveryRow) -> Even
     try:
         if not (channel := roster.find(row.destination, row.channel)):
             raise RefusedError("the channel has left the agenda, so remove the post at its end")
-        if not row.post_id and (receipt := look_for(bot, channel, row, draft.created_at)):
-            row.post_id = receipt.id
-        channel.delete(row.post_id)
+        with contained():
+            if not row.post_id and (receipt := look_for(bot, channel, row, draft.created_at)):
+                row.post_id = receipt.id
+            channel.delete(row.post_id)
     except ChannelError as error:
         row.reason = f"not deleted: {error}"
         result = Result.LEFT if isinstance(error, RefusedError) else Result.FAILED

@@ -14,6 +14,7 @@ from bot.channels.base import (
     RefusedError,
     UnavailableError,
     UnknownResultError,
+    contained,
 )
 from bot.channels.roster import AnyChannel, Roster
 from bot.context import Bot
@@ -21,7 +22,7 @@ from bot.delivery import ledger
 from bot.delivery.notifying import notify
 from bot.delivery.queue import next_delivery, outgoing
 from bot.delivery.report import Event, Result
-from bot.store.database import LockBusyError, StoreError
+from bot.store.database import LockBusyError
 from bot.store.deliveries import DeliveryRow, DeliveryState
 from bot.store.drafts import DraftRow
 
@@ -82,11 +83,9 @@ class _Round:
     def _take_turn(self, channel: AnyChannel, tried: set[int]) -> bool:
         """Whether the channel can go on to another post."""
         try:
-            return self._send_next(channel, tried)
-        except StoreError:
-            raise
-        except Exception as error:  # a library's surprise must not hold up the other channels
-            problem = ChannelError(f"it failed unexpectedly ({type(error).__name__})")
+            with contained():
+                return self._send_next(channel, tried)
+        except ChannelError as problem:
             with self.bot.db.writing() as session:
                 ledger.note_problem(session, channel, problem, self.now)
             self.events.append(Event(None, channel.name, Result.FAILED, str(problem)))

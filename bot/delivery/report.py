@@ -34,9 +34,8 @@ class Event:
         return self.result in (Result.UNKNOWN, Result.HELD, Result.FAILED, Result.LEFT)
 
     def __str__(self) -> str:
-        subject = ", ".join(
-            filter(None, (self.draft_id and f"Draft {self.draft_id}", self.channel))
-        )
+        draft = f"Draft {self.draft_id}" if self.draft_id else ""
+        subject = ", ".join(filter(None, (draft, self.channel)))
         line = ": ".join(filter(None, (subject, self.result, self.detail)))
         if self.payload:
             line += "\n" + json.dumps(self.payload, ensure_ascii=False, indent=2)

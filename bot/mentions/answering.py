@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
-from bot.channels.base import ChannelError, Outgoing, UnavailableError
+from bot.channels.base import ChannelError, Outgoing, UnavailableError, contained
 from bot.channels.roster import Roster, destination_of
 from bot.channels.social import Mention, SocialChannel
 from bot.channels.spans import agenda_tokens, printable
@@ -23,6 +23,7 @@ from bot.store.drafts import DraftKind, DraftRow, DraftStatus
 from bot.store.mentions import MentionRow, OptOutRow
 
 MAX_QUESTION = 2000
+REMEMBERED_FOR = timedelta(days=30)
 BACKLOG_AGE = timedelta(hours=1)
 
 log = logging.getLogger(__name__)
@@ -57,7 +58,8 @@ class _Inbox:
             cursor = ledger.channel_row(session, self.channel).mention_cursor
         problem = None
         try:
-            cursor = self._answer_from(cursor)
+            with contained():
+                cursor = self._answer_from(cursor)
         except ChannelError as error:
             problem = error
             self.events.append(Event(None, self.channel.name, Result.FAILED, f"mentions: {error}"))
@@ -67,6 +69,8 @@ class _Inbox:
             row = ledger.channel_row(session, self.channel)
             row.mention_cursor, row.mention_problem = cursor, str(problem or "")
             session.add(row)
+            forget = MentionRow.seen_at < self.now - self.bot.agenda.pace.expire - REMEMBERED_FOR
+            session.execute(delete(MentionRow).filter_by(agenda=self.bot.agenda.key).where(forget))
         return self.events
 
     def _answer_from(self, cursor: str) -> str:
@@ -119,7 +123,7 @@ class _Inbox:
                 self.events.append(Event(draft.id, self.channel.name, Result.DRAFTED, why))
             row = MentionRow(**self.place, post_id=mention.id, channel=self.channel.name)
             row.person, row.thread, row.seen_at = mention.person, thread, self.now
-            row.ignored_because, row.draft_id = reason, draft and draft.id
+            row.ignored_because, row.draft_id = reason, draft.id if draft else None
             row.target = mention.target if draft else {}
             session.add(row)
 

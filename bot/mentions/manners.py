@@ -16,7 +16,7 @@ _FILLER = (
     r"(?:please|pls|plz|just|ok|okay|hey|oh|no|now|bot|kindly|thanks|thank you|it|that|this"
     r"|already|i said|(?:can|could|will|would) you|i (?:want|would like|d like) to|me|for good)"
 )
-_ADDRESSING = r"(?:repl|respond|answer|messag|tag|mention|bother|spam|contact|ping|@)\w*"
+_ADDRESSING = r"(?:repl|respond|answer|messag|tag|mention|bother|spam|contact|ping)\w*"
 # "Stop" as a whole clause, since "the bus stop" and "stop the mine" are something else.
 _STOP_CLAUSE = re.compile(
     rf"(?:{_FILLER} )*(?:(?:stop ?)+|opt ?out|unsubscribe|go away|shut up|no more replies)"
@@ -26,6 +26,7 @@ _STOP_PHRASE = re.compile(
     r"\b(?:stop|quit|don t|dont|do not|never)(?: ever)? "
     rf"(?:{_ADDRESSING}(?: (?:to|at))? (?:me|us|my|our)\b|(?:talk|writ|speak)\w* to (?:me|us)\b"
     rf"|(?:repl|respond|answer|messag|spam)\w*(?: again| any ?more| {_FILLER})*$)"
+    r"|\b(?:don t|dont|do not) (?:at )?me\b"  # "don't @ me"
     r"|\bleave (?:me|us) alone\b|\bnobots?\b"
 )
 _NO_BOTS = re.compile(r"#\s?nobots?\b", re.IGNORECASE)

@@ -37,7 +37,7 @@ def composed(settings, text, own=()):
         (MASTODON, f"{FAMILY} {LINK}/{'x' * 400}", 25, 500),
         (MASTODON, f"See {LINK}.", 28, 500),
         (MASTODON, f"http://127.0.0.1/{'x' * 83}", 100, 500),
-        (MASTODON, "@a #b", 7, 500),
+        (MASTODON, "@a #b", 6, 500),
         (BLUESKY, f"é {LINK}", 32, 300),
         (BLUESKY, FAMILY * 200, 500, 300),
         (BLUESKY, f"{LINK}/{'x' * 400}", 41, 300),
@@ -89,7 +89,7 @@ def test_discord_and_slack_show_markup_as_text():
     discord, slack = (composed(settings, f"{QUOTED} {LINK}_a") for settings in (DISCORD, SLACK))
     assert discord["allowed_mentions"] == {"parse": []}
     assert discord["content"].replace("\u200b", "·") == (
-        r"“@·everyone \<!channel\> \<@·1\> \#·scam \*\*b\*\* \[a\](https:·//evil.example) & \:x:”"
+        r"“@·everyone \<!channel\> \<@·1\> \#scam \*\*b\*\* \[a\](https:·//evil.example) & \:x:”"
         f" {LINK}_a\n-# Automated post by Riverside, a bot."
     )
     assert slack["mrkdwn"] is False
@@ -106,7 +106,7 @@ def test_only_the_operators_tags_are_live(db, mastodon):
     bot = bot_with(db, mastodon, points=["Ride on #SafeStreets"])
     add_draft(bot, "#SafeStreets #typed #fromfeed “#quoted”", story="So #fromfeed.", url="")
     deliver(bot, now())
-    assert mastodon.texts == ["#SafeStreets #typed #\u200bfromfeed “#\u200bquoted”"]
+    assert mastodon.texts == ["#SafeStreets #typed ♯fromfeed “♯quoted”"]
 
 
 def test_bluesky_facets_are_in_bytes_and_the_card_has_the_link():
