@@ -13,13 +13,16 @@ COMMAND_MODULES = [
     "setting_up",
     "responding",
     "running",
+    "serve",
     "reviewing",
     "state",
     "publishing",
+    "chat",
     "feeds",
 ]
 TRAINING_MODULES = [
     "page_figures",
+    "chat_figures",
 ]
 
 

@@ -1,0 +1,2 @@
+# The REST channel, which `kibitz chat --rasa` talks to.
+rest:

@@ -1,0 +1,83 @@
+"""Wishes and values in words."""
+
+from collections.abc import Sequence
+
+from bot.chat.dialogue import Dialogue
+from bot.chat.guide import BANDS
+from generation.venues.cuisines import food_slot, kind_slot
+from generation.venues.names import display_name
+from generation.venues.places import area_slot
+from generation.venues.prices import price_band
+
+FACET_NAMES = {
+    "food": "cuisine",
+    "area": "area",
+    "price": "price range",
+    "kind": "kind of place",
+    "family_friendly": "policy on children",
+}
+
+
+def listing(items: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def food_words(food: str) -> tuple[str, bool]:
+    """Its words, and whether they stand before a noun ("Thai") or after "serving" ("pizza")."""
+    slot = food_slot((food.lower().replace("_", " "),), "")
+    if slot is None or not slot.filler:
+        return food, False
+    return slot.filler, slot.value == "cuisine"
+
+
+def area_words(area: str) -> str:
+    slot = area_slot(area)
+    if slot is None:
+        return f"in {display_name(area)}"
+    if not slot.filler:
+        return "by the riverside" if slot.value == "riverside" else "in the city centre"
+    return f"{'on' if slot.value == 'street' else 'in'} {slot.filler}"
+
+
+def price_words(price: str) -> str:
+    band = price_band(price)
+    return "moderately priced" if band == "moderate" else band or price
+
+
+def choice_words(facet: str, values: Sequence[str], last: str) -> str:
+    if facet == "food":
+        return listing([food_words(value)[0].removesuffix(" food") for value in values], last)
+    if facet == "area":
+        return listing([area_words(value).split(" ", 1)[1] for value in values], last)
+    if facet == "price":
+        bands = {price_band(value) for value in values}
+        return listing([band for band in BANDS if band in bands] or values, last)
+    return listing(values, last)
+
+
+def wished_places(dialogue: Dialogue, count: int) -> str:
+    """As in "cheap Thai places in the north". In public, only the venue file's words are used."""
+    firm, plural = dialogue.wishes.firm, "" if count == 1 else "s"
+    unsayable = [
+        facet
+        for facet in ("food", "area", "kind")
+        if dialogue.audience.public and facet in firm and not dialogue.guide.has(facet, firm[facet])
+    ]
+    if unsayable:
+        return f"place{plural} of that sort"
+    before, after = [], []
+    if "price" in firm:
+        before.append(price_words(firm["price"]))
+    if "family_friendly" in firm:
+        before.append("child-friendly" if firm["family_friendly"] == "yes" else "adults-only")
+    if "food" in firm:
+        words, is_adjective = food_words(firm["food"])
+        before += [words] if is_adjective else []
+        after += [] if is_adjective else [f"serving {words}"]
+    if "area" in firm:
+        after.append(area_words(firm["area"]))
+    kind = kind_slot(firm["kind"]) if "kind" in firm else None
+    noun = (kind.filler if kind else "place") + plural
+    if dialogue.wishes.avoided:
+        after.append("that would suit you")
+    return " ".join([*before, noun.replace("rys", "ries"), *after])

@@ -1,0 +1,61 @@
+"""The latest story that the bot drafted a comment on."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Text, and_, cast, func, or_, select
+
+from agendas.content import Article, ContentElement, News, Outcome
+from bot.context import Bot
+from bot.store.articles import ArticleRow
+from bot.store.drafts import DraftKind, DraftRow, DraftStatus
+from bot.store.outcomes import OutcomeRow, element_from_json
+
+_WITHDRAWN = (DraftStatus.REJECTED, DraftStatus.RETRACTED)
+_VOUCHED_FOR = (DraftStatus.APPROVED, DraftStatus.SENDING, DraftStatus.PUBLISHED)
+
+
+@dataclass(frozen=True)
+class Story:
+    draft_id: int
+    article: Article
+    date: datetime
+    match: ContentElement  # unsure, unless the operator has let that reading through
+
+
+def latest_story(bot: Bot, topic: str | None, besides: Collection[int] = ()) -> Story | None:
+    """Only drafted stories count, so a sensitive one never does."""
+    date = func.coalesce(ArticleRow.published_at, DraftRow.created_at)
+    its_outcome = and_(
+        OutcomeRow.agenda == DraftRow.agenda, OutcomeRow.article_id == DraftRow.article_id
+    )
+    is_on_topic = DraftRow.topic.in_([topic] if topic else [t.name for t in bot.agenda.topics])
+    if topic:
+        listed = f'"topic": {json.dumps(topic)}'
+        is_on_topic |= cast(OutcomeRow.matches, Text).contains(listed, autoescape=True)
+    query = (
+        select(DraftRow, date)
+        .outerjoin(ArticleRow)
+        .outerjoin(OutcomeRow, its_outcome)
+        .where(
+            DraftRow.agenda == bot.agenda.key,
+            DraftRow.kind == DraftKind.COMMENT,
+            DraftRow.status.not_in(_WITHDRAWN),
+            DraftRow.id.not_in(besides),
+            or_(OutcomeRow.outcome.is_(None), OutcomeRow.outcome == Outcome.DRAFTED),
+            is_on_topic,
+        )
+        .order_by(date.desc(), DraftRow.id.desc())
+        .limit(1)
+    )
+    with bot.db.reading() as session:
+        row = session.execute(query).first()
+    if row is None:
+        return None
+    draft, when = row
+    match = ContentElement(topic or draft.topic, News.UNSURE, 0.0)
+    if draft.match and draft.topic == match.topic and draft.status in _VOUCHED_FOR:
+        match = element_from_json(draft.match)
+    return Story(draft.id, draft.article, when, match)
