@@ -52,7 +52,7 @@ def write_post(bot: Bot, brief: Brief) -> Post | None:
             text = " ".join(filter(None, (opinion.text, addition, article.url)))
             if fits(bot.agenda, text):
                 sentiment = xor(topic.stance, brief.news)
-                return Post(sentiment, opinion.text, text, opinion.derivation())
+                return Post(sentiment, opinion.text, text, opinion.render_tree())
     return None
 
 
