@@ -1,0 +1,102 @@
+"""What a sentence must pass, both to enter a voice and to leave it. Each check names a fault."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from generation.grammar.occasion import presupposed_by
+from generation.grammar.surface import FORMS, SENTENCE_ENDS, TOPIC, sentences_of
+from generation.grammar.trigrams import Trigrams
+from generation.grammar.words import APPRAISALS, APPRAISED, BLAME, FUNCTION_WORDS, PRAISE, UNCIVIL
+
+_PERSONAL = frozenset(["me", "my", "mine", "myself", "he", "she", "him", "her", "his", "hers"])
+_OPINING = frozenset(["think", "hope", "believe", "love", "want", "wish", "support", "'m", "'d"])
+_STEM = 5  # letters that two words share when one echoes the other
+
+_GOOD, _BAD = "|".join(sorted(PRAISE)), "|".join(sorted(BLAME))
+_IS = r"X (?:is|are)\S* (?:an? |so |very |just |simply |really )*"
+_WE = r"\b(?:we|I) (?:really |all )?"
+# The wrong column of the xor table: by stance, what must never be said of the topic itself.
+_WRONG_SIDE = {
+    1: re.compile(
+        rf"{_IS}(?:{_BAD}|disgrace|disaster|waste|menace|mistake)\b|{_WE}(?:hate|oppose) X"
+        rf"|\b(?:ban|scrap|abolish|boycott|down with) X|\bneed (?:less|fewer)\S* X"
+    ),
+    -1: re.compile(
+        rf"{_IS}(?:{_GOOD}|best)\b|{_WE}(?:love|support|back|need more) X"
+        rf"|\b(?:sad|sorry|shame) (?:news |day )?for X|X deserves?\S* better|well done,? X"
+    ),
+}
+
+
+def grammar(words: Sequence[str], trigrams: Trigrams) -> str | None:
+    if words.count(TOPIC) != 1:
+        return "does not name the topic exactly once"
+    if words[-1] not in SENTENCE_ENDS:
+        return "is not a whole sentence"
+    for first, second in pairwise(words):
+        if first in APPRAISALS and second in APPRAISED and not trigrams.knows(first, second):
+            return "pairs words that do not go together"
+    return None
+
+
+def echoes(words: Sequence[str]) -> str | None:
+    """Parts that were written apart may say the same thing twice."""
+    spoken = [word.partition(FORMS)[0].lower() for word in words if word[0].isalpha()]
+    stems = Counter(w.removesuffix("s")[:_STEM] for w in spoken if w not in FUNCTION_WORDS)
+    pairs = Counter(pairwise(words))
+    is_echo = any(count > 1 for count in (*stems.values(), *pairs.values()))
+    if is_echo or spoken.count("this") > 1 or spoken.count("we") > 2 or spoken.count("and") > 2:
+        return "repeats itself"
+    return None
+
+
+def stance(words: Sequence[str], toward_topic: int) -> str | None:
+    if _WRONG_SIDE[1 if toward_topic > 0 else -1].search(" ".join(words)):
+        return "takes the other side"
+    return None
+
+
+def self_contained(words: Sequence[str]) -> str | None:
+    """The half of grounding that needs no story."""
+    for word, after in pairwise([*words, ""]):
+        if any(map(str.isdigit, word)):
+            return "gives a number"
+        if word in _PERSONAL or (word == "I" and after not in _OPINING):
+            return "tells of someone's own experience"
+        if word not in (TOPIC, "I") and not word.islower() and any(map(str.isalpha, word)):
+            return "names someone or something"
+        if not re.fullmatch(r"[\w'|-]+|[.,;:!?]", word):
+            return "holds a link, quotation or symbol"
+    return None
+
+
+def grounding(words: Sequence[str], holds: Collection[str]) -> str | None:
+    if presupposed_by(words).difference(holds):
+        return "presupposes what the story does not say"
+    return self_contained(words)
+
+
+def civility(words: Sequence[str]) -> str | None:
+    return "is uncivil" if UNCIVIL.search(" ".join(words)) else None
+
+
+class Repeats:
+    """Nothing recent is said again, and the latest few lend no sentence or opening either."""
+
+    _LATEST = 12
+
+    def __init__(self, recent: Sequence[str]) -> None:
+        self._whole = set(recent)
+        self._parts = {part for text in recent[: self._LATEST] for part in _parts(text)}
+
+    def exact(self, text: str) -> str | None:
+        return "was said recently" if text in self._whole else None
+
+    def partial(self, text: str) -> str | None:
+        return None if self._parts.isdisjoint(_parts(text)) else "sounds like a recent one"
+
+
+def _parts(text: str) -> list[str]:
+    return [" ".join(text.split()[:4]), *sentences_of(text)]

@@ -1,0 +1,185 @@
+"""Over-generation with a beam (the paper's section 5), the same for every grammar."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
+
+from generation.grammar.rules import Rule, RuleTable
+from generation.grammar.stories import Facts, Step, Story, facts_of_label, labels_from
+from generation.grammar.tree import Label, Tree
+
+
+@dataclass(frozen=True)
+class Search:
+    roots: int = 10  # start rules drawn
+    branching: int = 3  # expansions drawn at each node
+    width: int = 10  # k, the derivations that are carried on
+    depth: int = 13
+
+
+class Expansion(NamedTuple):
+    labels: tuple[Label, ...]  # the node, then any daughters
+    log_probability: float
+
+
+@dataclass
+class Grammar:
+    story: Story
+    table: RuleTable
+    # What holds for every request is worked out once.
+    unpacked: dict[str, list[Rule]] = field(default_factory=dict)
+    forced: dict[Label, Expansion] = field(default_factory=dict)
+
+    def rules(self, context: str) -> list[Rule]:
+        if context not in self.unpacked:
+            self.unpacked[context] = self.table[context]
+        return self.unpacked[context]
+
+
+class _Derivation(NamedTuple):
+    total: float
+    expansions: tuple[tuple[Label, ...], ...]  # breadth first
+    frontier: tuple[tuple[Label, int], ...]  # nodes to expand, with their depths
+
+    @property
+    def score(self) -> float:
+        return self.total / len(self.expansions)
+
+
+class _Choices(NamedTuple):
+    outcomes: list[str]
+    weights: list[float]
+    cumulative: list[float]
+
+
+class Decoder:
+    """A grammar's derivations for one occasion.
+
+    `weigh` scales the count of a rule by its licence; 0 forbids it. `topic_words` conditions the
+    root on the topic model (Equation 5), and `floor` is the weight of a root with no such word.
+    """
+
+    def __init__(
+        self,
+        grammar: Grammar,
+        search: Search,
+        weigh: Callable[[str], float] = lambda licence: 1.0,
+        topic_words: Mapping[str, float] | None = None,
+        floor: float = 0.0,
+    ) -> None:
+        self.grammar, self.search, self.weigh = grammar, search, weigh
+        self.topic_words, self.floor = topic_words, floor
+        self._choices: dict[str, _Choices] = {}
+
+    def forest(self, sentiment: int, rng: random.Random) -> list[Tree]:
+        """Up to k trees, best first. If none is complete, those that got furthest."""
+        story, search = self.grammar.story, self.search
+        start = _Derivation(0.0, (), ((Label("ROOT", sentiment, "", ""), 1),))
+        roots = self._draw((story.root,), {"sent": str(sentiment)}, search.roots, rng)
+        beam = [self._apply(start, root) for root in roots]
+        finished: list[_Derivation] = []
+        stuck: list[_Derivation] = []
+        while beam:
+            grown = []
+            for derivation in beam:
+                if not derivation.frontier:
+                    finished.append(derivation)
+                elif expansions := self._expand(*derivation.frontier[0], rng):
+                    grown += [self._apply(derivation, expansion) for expansion in expansions]
+                else:
+                    stuck.append(derivation)
+            beam = self._best(grown)
+        return [_tree(d) for d in self._best(finished) or stuck[::-1][: search.width]]
+
+    def _best(self, derivations: list[_Derivation]) -> list[_Derivation]:
+        return sorted(derivations, key=lambda d: -d.score)[: self.search.width]
+
+    def _apply(self, derivation: _Derivation, expansion: Expansion) -> _Derivation:
+        (_, depth), *rest = derivation.frontier
+        added = [(label, depth + 1) for label in expansion.labels[1:] if label.is_open]
+        return _Derivation(
+            derivation.total + expansion.log_probability,
+            (*derivation.expansions, expansion.labels),
+            (*rest, *added),
+        )
+
+    def _expand(self, label: Label, depth: int, rng: random.Random) -> list[Expansion]:
+        if label.is_phrase and depth >= self.search.depth:
+            return []
+        if forced := self.grammar.forced.get(label):
+            return [forced]
+        story = self.grammar.story
+        steps = story.phrase if label.is_phrase else story.word
+        if forced := self._only_expansion(steps, facts_of_label(label)):
+            self.grammar.forced[label] = forced
+            return [forced]
+        return self._draw(steps, facts_of_label(label), self.search.branching, rng)
+
+    def _only_expansion(self, steps: tuple[Step, ...], facts: Facts) -> Expansion | None:
+        """A node with one expansion needs no licence: whatever licensed its mother covers it."""
+        for step in steps:
+            rules = self.grammar.rules(step.context(facts))
+            if not rules or any(rule.outcome != rules[0].outcome for rule in rules):
+                return None
+            facts |= step.read(rules[0].outcome)
+        return Expansion(labels_from(facts), 0.0)
+
+    def _draw(
+        self, steps: tuple[Step, ...], given: Facts, times: int, rng: random.Random
+    ) -> list[Expansion]:
+        drawn = (self._tell(steps, dict(given), rng) for _ in range(times))
+        return list(dict.fromkeys(filter(None, drawn)))
+
+    def _tell(self, steps: tuple[Step, ...], facts: Facts, rng: random.Random) -> Expansion | None:
+        log_probability = 0.0
+        for step in steps:
+            outcomes, weights, cumulative = self._choices_for(step, step.context(facts))
+            if not outcomes:
+                return None
+            (index,) = rng.choices(range(len(outcomes)), cum_weights=cumulative)
+            log_probability += math.log(weights[index] / cumulative[-1])
+            facts |= step.read(outcomes[index])
+        return Expansion(labels_from(facts), log_probability)
+
+    def _choices_for(self, step: Step, context: str) -> _Choices:
+        if context not in self._choices:
+            weights: dict[str, float] = defaultdict(float)
+            for outcome, weight in self._weighted(step, context):
+                if weight > 0:
+                    weights[outcome] += weight
+            values = list(weights.values())
+            self._choices[context] = _Choices(list(weights), values, list(accumulate(values)))
+        return self._choices[context]
+
+    def _weighted(self, step: Step, context: str) -> Iterator[tuple[str, float]]:
+        on_topic = self.topic_words if step is self.grammar.story.root else None
+        for outcome, licence, frequency in self.grammar.rules(context):
+            weight = frequency * self.weigh(licence)
+            if weight and on_topic and "head" in step.draws:
+                facts = step.read(outcome)
+                words = (facts["head"], facts["mod_head"])
+                weight *= self.floor + sum(on_topic.get(word, 0.0) for word in words)
+            yield outcome, weight
+
+
+def _tree(derivation: _Derivation) -> Tree:
+    """Replay breadth-first expansions: the nth one belongs to the nth open node."""
+    expansions = derivation.expansions
+    daughters_at: list[list[tuple[Label, int | None]]] = []
+    opened = 1
+    for _, *daughters in expansions:
+        daughters_at.append([])
+        for label in daughters:
+            daughters_at[-1].append((label, opened if label.is_open else None))
+            opened += label.is_open
+
+    def build(label: Label, index: int | None) -> Tree:
+        if index is None or index >= len(expansions):
+            return Tree(label)
+        return Tree(expansions[index][0], tuple(build(*each) for each in daughters_at[index]))
+
+    return build(expansions[0][0], 0)

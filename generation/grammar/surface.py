@@ -1,0 +1,35 @@
+"""From a tree's words to a text: the topic, agreement with it, spacing and capitals."""
+
+import re
+from collections.abc import Sequence
+
+TOPIC = "X"
+# A word that agrees with the topic holds both its forms: "is|are", "its|their", "less|fewer".
+FORMS = "|"
+SENTENCE_ENDS = frozenset(".!?")
+
+_CLINGS = re.compile(r"[.,;:!?]+$|n't$|'(s|d|ll|re|ve|m)?$")
+_SOUNDS_LIKE_VOWEL = re.compile(r"(?!uni|use|one|once|eu)[aeiou]|hour|honest|honour")
+
+
+def realise(words: Sequence[str], topic: str, plural: bool) -> str:
+    text = ""
+    for before, word, after in zip([".", *words], words, [*words[1:], ""], strict=False):
+        if word == TOPIC:
+            spoken = topic
+        elif word in ("a", "an") and after != TOPIC:
+            spoken = "an" if _SOUNDS_LIKE_VOWEL.match(after) else "a"
+        elif word == "'s" and before == TOPIC and plural and topic.endswith("s"):
+            spoken = "'"
+        else:
+            spoken = word.split(FORMS)[-1 if plural else 0]
+        # "eBay" and "iPhones" keep their small letter.
+        if before in SENTENCE_ENDS and not any(map(str.isupper, spoken.split(" ")[0])):
+            spoken = spoken[0].upper() + spoken[1:]
+        joined = word != TOPIC and (_CLINGS.match(spoken) or (before, word) == ("can", "not"))
+        text += spoken if joined or "-" in (before, word) or not text else f" {spoken}"
+    return text
+
+
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+", text.strip())

@@ -1,0 +1,97 @@
+"""A voice: an induced grammar, the decoder, the checks and the reranker, put together."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from generation.errors import GenerationError
+from generation.grammar import checks, storage
+from generation.grammar.decoder import Decoder, Grammar, Search
+from generation.grammar.occasion import Occasion
+from generation.grammar.request import OpinionRequest
+from generation.grammar.stories import STORIES
+from generation.grammar.surface import realise
+from generation.grammar.tree import Tree
+from generation.grammar.trigrams import Trigrams
+
+DEFAULT_GRAMMAR = "lex"
+
+# A narrow search, repeated if need be. A wide one would say its few likeliest things every time.
+_SEARCH = Search(roots=2, branching=2, width=8, depth=30)
+_ATTEMPTS = 40
+_CHANCE = 0.5  # the spread of the noise on a candidate's per-word score
+_PLAIN_OPENING = 0.6
+_TOPIC_FLOOR = 0.25  # a root without topic words, against 1 more for the weightiest word
+
+
+@dataclass(frozen=True)
+class Opinion:
+    text: str
+    tree: Tree
+
+    def render_tree(self) -> str:
+        """The tree as indented text, a node a line."""
+        return self.tree.render()
+
+
+class Voice:
+    def __init__(self, grammar: Grammar, trigrams: Trigrams) -> None:
+        self.grammar, self.trigrams = grammar, trigrams
+
+    @classmethod
+    def load(cls, folder: Path | None = None, grammar: str | None = None) -> Self:
+        folder, grammar = folder or storage.BUNDLED, grammar or DEFAULT_GRAMMAR
+        if grammar not in STORIES:
+            raise GenerationError(f"There is no grammar '{grammar}'. Use {', '.join(STORIES)}")
+        table = storage.load_table(folder, grammar)
+        return cls(Grammar(STORIES[grammar], table), storage.load_trigrams(folder))
+
+    def write(self, request: OpinionRequest, rng: random.Random) -> Opinion | None:
+        """The best candidate that passes every check, or nothing rather than a bad one."""
+        occasion, repeats = Occasion(request), checks.Repeats(request.recent)
+        heaviest = max(request.topic_words.values(), default=0.0) or 1.0
+        topic_words = {word: weight / heaviest for word, weight in request.topic_words.items()}
+        decoder = Decoder(self.grammar, _SEARCH, occasion.weigh, topic_words, _TOPIC_FLOOR)
+        familiar = None
+        for _ in range(_ATTEMPTS):
+            forest = decoder.forest(self._root(occasion, rng), rng)
+            for tree, words in self._reranked(forest, topic_words, rng):
+                text = realise(words, request.topic, request.plural)
+                if len(text) > request.max_length or repeats.exact(text):
+                    continue
+                if self._fault(words, request, occasion):
+                    continue
+                if not repeats.partial(text):
+                    return Opinion(text, tree)
+                familiar = familiar or Opinion(text, tree)
+        return familiar
+
+    @staticmethod
+    def _root(occasion: Occasion, rng: random.Random) -> int:
+        """A strong reaction may also open plainly, and leave the strong words to what follows."""
+        sentiment = occasion.sentiment
+        return (
+            sentiment // 2 if abs(sentiment) == 2 and rng.random() < _PLAIN_OPENING else sentiment
+        )
+
+    def _reranked(
+        self, forest: list[Tree], topic_words: dict[str, float], rng: random.Random
+    ) -> Iterator[tuple[Tree, list[str]]]:
+        def score(candidate: tuple[Tree, list[str]]) -> float:
+            words = candidate[1]
+            on_topic = max(topic_words.get(word, 0.0) for word in words)
+            return self.trigrams.per_word(words) + on_topic * _CHANCE + rng.gauss(0, _CHANCE)
+
+        candidates = [(tree, tree.words()) for tree in forest if tree.is_complete]
+        yield from sorted(candidates, key=score, reverse=True)
+
+    def _fault(self, words: list[str], request: OpinionRequest, occasion: Occasion) -> str | None:
+        return (
+            checks.grammar(words, self.trigrams)
+            or checks.echoes(words)
+            or checks.stance(words, request.stance)
+            or checks.grounding(words, occasion.holds)
+            or checks.civility(words)
+        )
