@@ -88,14 +88,15 @@ def _read_json_lines(file: BufferedReader, name: str) -> Iterator[Entry | BotErr
     for number, line in enumerate(iter(lambda: file.readline(MAX_FEED_BYTES), b""), 1):
         if len(line) == MAX_FEED_BYTES:
             raise FeedError(f"line {number} is over the limit of {MAX_FEED_BYTES // 10**6} MB")
-        if line.strip() == b"{":
+        text = decode(line).strip()
+        if text == "{":
             raise FeedError("save it as JSON lines, with one whole article on each line")
-        if not line.strip():
+        if not text:
             continue
         try:
-            record = {key.lower(): value for key, value in json.loads(decode(line)).items()}
-            title, text, url = (record.get(key) or "" for key in ("title", "text", "url"))
-            article = Article(_text(title), _text(text), clean_link(_text(url)))
+            record = {key.lower(): value for key, value in json.loads(text).items()}
+            title, body, url = (record.get(key) or "" for key in ("title", "text", "url"))
+            article = Article(_text(title), _text(body), clean_link(_text(url)))
         except (ValueError, AttributeError, RecursionError):
             yield BotError(f"{name}:{number}: not a JSON object with `title` and `text` as text.")
             continue

@@ -53,7 +53,7 @@ def test_a_seed_repeats_the_wording(kibitz, town, tmp_path):
     assert first == again
     assert first["opinion"] != other["opinion"]
     assert first["text"] == f"{first['opinion']} Safe routes get more children riding to school."
-    assert first["opinion"].split()[-1].strip(".!") in first["tree"]
+    assert first["tree"].startswith("S[+")
 
 
 @pytest.mark.parametrize(
