@@ -86,7 +86,7 @@ def decide(visit: Visit, number: str, action: str) -> HTTPResponse:
     refusal = {"problem": problem, "typed": visit.field("text") if problem else None}
     if not visit.is_scripted:
         return visit.page("draft.html", status, **values, **refusal)
-    card = visit.fragment("card.html", **values, **refusal)
+    card = visit.fragment("card.html", action=action, **values, **refusal)
     waiting, _ = count_waiting(visit.bot)
     return json({"card": card, "message": problem or done, "waiting": waiting}, status)
 

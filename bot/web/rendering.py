@@ -39,7 +39,6 @@ def _environment() -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         finalize=typesetting.displayed,
-        trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )

@@ -11,7 +11,7 @@ from bot.channels.spans import printable, split_spans
 from bot.explaining import describe_xor
 from bot.store.drafts import DraftRow
 
-EXCERPT_LENGTH = 460
+EXCERPT_LENGTH = 300
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 

@@ -93,7 +93,11 @@ document.addEventListener("submit", (event) => {
   if (!holder.hasAttribute("aria-busy")) submit(event.target, event.submitter, holder);
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  // The second half of a double click would land on whatever took the button's place.
+  if (event.detail > 1 && target.closest(".card button")) return event.preventDefault();
+  if (target.closest("[data-key=u]")) focusCard(target.closest(".card"));
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   if (target.closest("[data-edit]")) startEditing(target.closest(".card"));
   if (target.closest("[data-cancel]")) stopEditing(target.closest(".card"));

@@ -11,7 +11,8 @@ let goPressedAt = -Infinity;
 
 function move(card, step) {
   const cards = [...document.querySelectorAll(".card")];
-  const next = card ? cards[cards.indexOf(card) + step] : cards[0];
+  const inSight = cards.find((other) => other.getBoundingClientRect().top > 0) ?? cards.at(-1);
+  const next = card ? cards[cards.indexOf(card) + step] : inSight;
   if (next) focusCard(next);
   else if (step > 0) document.querySelector("[data-next]")?.focus();
 }
@@ -69,12 +70,8 @@ document.addEventListener("keydown", (event) => {
   }
   if (key !== " ") event.preventDefault();
   if (key in shortcuts) shortcuts[key](card);
-  else press(card, key);
-});
-
-// Undo moves the focus back to the card that it reopens.
-document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-key=u]")) focusCard(target.closest(".card"));
+  else if (card) press(card, key);
+  else if ("aewcr".includes(key)) move(null, 0); // show which draft the next press acts on
 });
 
 document.querySelector("#open-keys").addEventListener("click", () => help.showModal());
