@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from agendas.channels import MastodonSettings
 from bot.channels.base import (
@@ -158,16 +159,19 @@ class MastodonChannel(SocialChannel[MastodonSettings]):
     def _mention(self, status: Any) -> Mention:
         author, me = status["account"], str(self._account["id"])
         fields = [f"{field['name']} {field['value']}" for field in author.get("fields") or ()]
-        status_id = str(status["id"])
+        status_id, content = str(status["id"]), status["content"] or ""
+        # Some servers leave the reader out of `mentions`, and give local names a domain.
+        listed = any(str(named["id"]) == me for named in status.get("mentions") or ())
+        acct = author["acct"].removesuffix(f"@{urlsplit(self.settings.server).netloc}")
         return Mention(
             id=status_id,
             url=status.get("url") or "",
             person=author.get("uri") or author["url"],
-            name=f"@{author['acct']}",
-            text=_plain(status["content"] or ""),
+            name=f"@{acct}",
+            text=_plain(content),
             created_at=status["created_at"],
-            target={"id": status_id, "acct": author["acct"], "visibility": status["visibility"]},
-            tagged=any(str(named["id"]) == me for named in status.get("mentions") or ()),
+            target={"id": status_id, "acct": acct, "visibility": status["visibility"]},
+            tagged=listed or f'href="{self._account["url"]}"' in content,
             by_self=str(author["id"]) == me,
             by_bot=bool(author.get("bot") or author.get("group")),
             bio=_plain(" ".join((author.get("note") or "", *fields))),
@@ -189,7 +193,9 @@ class MastodonChannel(SocialChannel[MastodonSettings]):
     def _account(self) -> Payload:
         with self._api() as api:
             account = api.account_verify_credentials()
-            return {"id": account["id"], "acct": account["acct"], "bot": account.get("bot")}
+            return {"bot": account.get("bot")} | {
+                key: account[key] for key in ("id", "acct", "url")
+            }
 
 
 def _spans(post: Outgoing) -> Iterator[Span]:

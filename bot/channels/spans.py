@@ -8,7 +8,7 @@ from urllib.parse import quote
 from agendas.schema import Agenda
 
 BREAK = "\u200b"  # invisible, and no platform reads a name or a link across it
-_ACTIVE = re.compile(r"(?i:https?://)\S+|[@＠]\w(?:[\w.@-]*\w)?|[#＃]\w+")
+_ACTIVE = re.compile(r"(?i:https?://)\S+|[@＠]\w(?:[\w.@-]*\w)?(?::\d+)?|[#＃]\w+")
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )

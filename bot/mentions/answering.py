@@ -1,6 +1,5 @@
 """From mentions to drafted replies. The outbox sends them, as it sends everything."""
 
-import logging
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 from typing import Any
@@ -8,25 +7,23 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
-from bot.channels.base import ChannelError, Outgoing, UnavailableError, contained
+from bot.channels.base import ChannelError, UnavailableError, contained
 from bot.channels.roster import Roster, destination_of
 from bot.channels.social import Mention, SocialChannel
-from bot.channels.spans import agenda_tokens, printable
+from bot.channels.spans import printable
 from bot.context import Bot
 from bot.delivery import ledger
 from bot.delivery.pacing import DAY
 from bot.delivery.report import Event, Result
-from bot.errors import OPERATOR_ERRORS
+from bot.errors import BotError
 from bot.mentions import manners
+from bot.mentions.replies import draft_reply
 from bot.store.database import LockBusyError, StoreError
-from bot.store.drafts import DraftKind, DraftRow, DraftStatus
+from bot.store.drafts import DraftRow
 from bot.store.mentions import MentionRow, OptOutRow
 
-MAX_QUESTION = 2000
 REMEMBERED_FOR = timedelta(days=30)
 BACKLOG_AGE = timedelta(hours=1)
-
-log = logging.getLogger(__name__)
 
 
 def answer_mentions(bot: Bot, now: datetime, dry_run: bool = False) -> list[Event]:
@@ -94,7 +91,7 @@ class _Inbox:
         return session.scalar(seen.limit(1)) is None
 
     def _honour_stop(self, session: Session, mention: Mention) -> None:
-        question = manners.question_of(mention)[:MAX_QUESTION]
+        question = manners.question_of(mention)
         if mention.by_self or not manners.asks_to_stop(question):
             return
         session.merge(
@@ -146,49 +143,12 @@ class _Inbox:
 
     def _draft(self, mention: Mention, backlog: bool) -> tuple[DraftRow | None, str]:
         """The reply, or the reason why there is none."""
-        from bot.chat.conversation import reply_to
-
-        question, own = manners.question_of(mention)[:MAX_QUESTION], agenda_tokens(self.bot.agenda)
-
-        def fits(text: str) -> bool:
-            used, limit = self.channel.measure(Outgoing(text, own, reply_to=mention.target))
-            return used <= limit
-
-        sender = f"{self.channel.settings.type}:{mention.person}"
         try:
-            turn = reply_to(self.bot, sender, question or "hello", self.now, public=True, fits=fits)
+            with contained():
+                return draft_reply(self.bot, self.channel, mention, self.now, backlog), ""
         except StoreError:
             raise
-        except Exception as error:  # one message must not stop the bot at every run
-            cause = str(error) if isinstance(error, OPERATOR_ERRORS) else type(error).__name__
-            log.debug("No reply to %s", mention.id, exc_info=True)
-            detail = f"no reply to {printable(mention.name)}: {cause}"
+        except BotError as error:  # one message must not stop the bot at every run
+            detail = f"no reply to {printable(mention.name)}: {error}"
             self.events.append(Event(None, self.channel.name, Result.FAILED, detail))
-            return None, cause
-        supplied = (
-            turn.about_strangers_content or mention.has_attachment or manners.links_in(question)
-        )
-        text = ""
-        for part in turn.texts:
-            if not (supplied and manners.repeats(part, question, own)) and fits(
-                f"{text} {part}".strip()
-            ):
-                text = f"{text} {part}".strip()
-        if not text:
-            return None, "no answer fitted without repeating what they supplied"
-        held = "it is about something that a stranger supplied" if supplied else ""
-        held = held or ("it was asked before Kibitz first looked" if backlog else "")
-        approved = self.bot.agenda.publish == "auto" and not held
-        draft = DraftRow(
-            agenda=self.bot.agenda.key,
-            kind=DraftKind.REPLY,
-            occasion=f"mention {mention.id} by {mention.person}",
-            status=DraftStatus.APPROVED if approved else DraftStatus.WAITING,
-            held_because=held,
-            text=text,
-            title=f"Reply to {printable(mention.name)} on {self.channel.name}",
-            story=printable(mention.text[:MAX_QUESTION]),
-            url=mention.url if mention.url.startswith(("http://", "https://")) else "",
-            created_at=self.now,
-        )
-        return draft, ""
+            return None, str(error)

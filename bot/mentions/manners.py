@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bot.channels.social import Mention
 from bot.channels.spans import split_spans
 
+MAX_QUESTION = 2000
 PER_THREAD = 6
 PER_PERSON_A_DAY = 10
 PER_DAY = 100
@@ -44,7 +45,7 @@ class History:
 
 def question_of(mention: Mention) -> str:
     """Its words without the names that address it."""
-    spans = split_spans(mention.text)
+    spans = split_spans(mention.text[:MAX_QUESTION])
     return "".join(span.text for span in spans if span.kind != "mention").strip(" ,:\n")
 
 

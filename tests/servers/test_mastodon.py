@@ -132,8 +132,7 @@ def test_a_crash_in_mid_send_ends_as_one_post(db, accounts, monkeypatch, arrives
 def test_a_mention_is_answered_once_in_its_thread(db, accounts):
     account, ann = accounts["kibitz"], accounts["ann"]
     bot = flagged_bot(db, account, publish="auto")
-    host = account.server.removeprefix("http://")
-    asked = ann.call("statuses", status=f"@kibitz@{host} Are you a bot?", visibility="public")
+    asked = ann.call("statuses", status="@kibitz Are you a bot?", visibility="public")
     assert results(eventually(lambda: answer_mentions(bot, now()))) == [
         ("mastodon", "reply drafted")
     ]

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot import review
+from bot.chat.message import FAILED
 from bot.delivery.outbox import deliver
 from bot.delivery.overview import overview
 from bot.mentions import manners
@@ -20,7 +21,7 @@ def chat(monkeypatch):
         turn.heard.append(message)
         if message == "poison":
             raise RuntimeError
-        return turn
+        return SimpleNamespace(texts=[FAILED]) if message == "hard" else turn
 
     monkeypatch.setattr("bot.chat.conversation.reply_to", reply_to)
     return turn
@@ -175,8 +176,8 @@ def test_nobody_can_extract_an_endorsement(db, chat, platform):
 
 def test_one_bad_message_does_not_stop_the_rest(db, chat, platform):
     bot = bot_with(db, platform, publish="auto")
-    platform.mention("poison"), platform.mention("Hello")
-    assert [event.result for event in cycle(bot)] == ["failed", "reply drafted", "sent"]
+    platform.mention("poison"), platform.mention("hard"), platform.mention("Hello")
+    assert [event.result for event in cycle(bot)] == ["failed", "failed", "reply drafted", "sent"]
     assert cycle(bot) == []
 
 

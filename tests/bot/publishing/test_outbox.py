@@ -1,6 +1,4 @@
 import logging
-import sqlite3
-from contextlib import closing
 from datetime import timedelta
 
 import feedparser
@@ -14,7 +12,8 @@ from bot.delivery.controls import Settlement
 from bot.delivery.outbox import deliver, sending_lock
 from bot.delivery.overview import deliveries, overview
 from bot.errors import BotError
-from bot.store.database import Database, sqlite_url
+from bot.store.base import Row
+from bot.store.copying import throwaway_copy
 from tests.bot.publishing.drafting import LINK, add_draft, bot_with, drafts, now, results, statuses
 from tests.bot.publishing.fakes import SECRET
 
@@ -47,15 +46,13 @@ def test_without_a_channel_an_approved_draft_stays_approved(db):
 
 
 def test_a_dry_run_shows_what_a_real_one_sends_and_touches_nothing(
-    db, tmp_path, data_folder, atom, webhook, other_hook, discord, mastodon, bluesky
+    db, data_folder, atom, webhook, other_hook, discord, mastodon, bluesky
 ):
     channels, moment = (atom, webhook, discord, mastodon, bluesky), now()
     bot = bot_with(db, *channels, notify=other_hook.url, pace={"gap": "1h"})
     for status in ("approved", "approved", "waiting"):
         add_draft(bot, status=status)
-    with closing(sqlite3.connect(db.path)) as source:
-        source.execute("VACUUM INTO ?", [str(tmp_path / "copy.db")])
-    with closing(Database.open(sqlite_url(tmp_path / "copy.db"))) as copy:
+    with throwaway_copy(db) as copy:
         rehearsal = bot_with(copy, *channels, notify=other_hook.url, pace={"gap": "1h"})
         events = deliver(rehearsal, moment, dry_run=True)
     assert [event.result for event in events] == ["would send"] * 6
@@ -252,7 +249,8 @@ def test_secrets_are_in_no_log_report_or_row(
     for fake in fakes:
         fake.faults = [fault] * 2
     said = [deliver(bot, now()), check_channels(bot, bool)]
-    with closing(sqlite3.connect(db.path)) as connection:
-        everything = " ".join((repr(said), caplog.text, *connection.iterdump()))
+    with db.reading() as session:
+        rows = [session.execute(table.select()).all() for table in Row.metadata.tables.values()]
+    everything = repr([said, caplog.text, [tuple(row) for table in rows for row in table]])
     assert all(fake.sends for fake in fakes)
     assert not [secret for secret in (SECRET, *bluesky.tokens) if secret in everything]
