@@ -2,6 +2,7 @@
 
 import asyncio
 import queue
+import threading
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,11 +16,12 @@ from protego import Protego
 
 from bot.feeds.addresses import PUBLIC, Reach, Resolver, is_public, system_resolver
 from bot.feeds.errors import FeedError, StatusError
-from bot.feeds.hosts import Host
+from bot.feeds.hosts import Host, Hosts
 
 USER_AGENT = f"Kibitz/{version('kibitz')} (bot; reads news feeds for its operator)"
 MAX_REDIRECTS = 8
 _MAX_ROBOTS_BYTES = 1_000_000
+_GATHERING_SECONDS = 0.1  # larger batches mean fewer transactions
 _LARGE_BYTES = 2_000_000
 _LARGE_AT_ONCE = 4
 _MAX_BACKLOG_BYTES = 20_000_000  # downloaded, and not yet taken by the caller
@@ -81,10 +83,11 @@ def download_all(
     task = loop.create_task(session.run(requests))
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(loop.run_until_complete, task)
+        remaining = len(requests)
         try:
-            remaining = len(requests)
             while remaining:
                 ready = [session.results.get()]
+                session.finished.wait(_GATHERING_SECONDS)
                 ready += [session.results.get() for _ in range(session.results.qsize())]
                 if None in ready:
                     running.result()
@@ -92,7 +95,8 @@ def download_all(
                 remaining -= len(ready)
                 yield list(filter(None, ready))
         finally:
-            loop.call_soon_threadsafe(task.cancel)
+            if remaining:
+                loop.call_soon_threadsafe(task.cancel)
             running.exception()
             loop.close()
 
@@ -100,10 +104,10 @@ def download_all(
 class _Session:
     def __init__(self, network: Network) -> None:
         self.results: queue.SimpleQueue[tuple[int, Result] | None] = queue.SimpleQueue()
+        self.finished = threading.Event()
         self._network = network
-        self._connections = asyncio.Semaphore(network.connections)
         self._large = asyncio.Semaphore(_LARGE_AT_ONCE)
-        self._hosts: dict[tuple[str, str, int | None], Host] = {}
+        self._hosts = Hosts(network.connections, network.per_host)
         self._robots: dict[tuple[Host, Reach], asyncio.Task[Protego | FeedError]] = {}
         self._lookups = ThreadPoolExecutor(network.connections)
         self._backlog = 0
@@ -121,7 +125,9 @@ class _Session:
             self.results.put(None)
             raise
         finally:
+            self.finished.set()
             self._lookups.shutdown(wait=False, cancel_futures=True)
+            await self._hosts.close()
 
     def caught_up(self) -> None:
         self._backlog = 0
@@ -160,10 +166,10 @@ class _Session:
         seconds_left = self._network.total_seconds
         clock = asyncio.get_running_loop().time
         for hop in range(MAX_REDIRECTS + 1):
-            host = self._host(url)
+            host = self._hosts.of(url)
             if request.obey_robots:
                 await self._check_robots(host, url, reach)
-            async with host.turn(), self._connections:
+            async with self._hosts.turn(host):
                 await self._has_room.wait()
                 deadline = clock() + seconds_left
                 async with asyncio.timeout_at(deadline):
@@ -202,14 +208,6 @@ class _Session:
             ) if wanted else b""
         finally:
             await response.aclose()
-
-    def _host(self, url: httpx.URL) -> Host:
-        if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
-            raise FeedError("only http and https addresses are fetched")
-        origin = (url.scheme, url.host, url.port)
-        if origin not in self._hosts:
-            self._hosts[origin] = Host(url, self._network.per_host)
-        return self._hosts[origin]
 
     async def _check_robots(self, host: Host, url: httpx.URL, reach: Reach) -> None:
         if (host, reach) not in self._robots:

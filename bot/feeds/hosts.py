@@ -1,4 +1,4 @@
-"""One host's share of a batch of downloads: its addresses, its connections and its limit."""
+"""The hosts of a batch of downloads: their addresses, their connections and their limits."""
 
 import asyncio
 import ssl
@@ -15,14 +15,15 @@ from bot.feeds.addresses import Resolver
 from bot.feeds.errors import FeedError
 
 _ADDRESSES_TRIED = 3
+_MOST_IDLE_HOSTS = 32  # that keep connections open; a process may have only so many
 
 
 class Host:
     def __init__(self, url: httpx.URL, limit: int) -> None:
         self._name = url.raw_host.decode("ascii")
         self._secure = url.scheme == "https"
-        self._slots = asyncio.Semaphore(limit)
-        self._users = 0
+        self.slots = asyncio.Semaphore(limit)
+        self.busy = 0
         self._transport: httpx.AsyncHTTPTransport | None = None
         self._lookup: asyncio.Future[list[str]] | None = None
         self._addresses: list[str] = []
@@ -32,18 +33,10 @@ class Host:
         proxy = proxies.get(url.scheme) or proxies.get("all")
         self._proxy = proxy if proxy and not proxy_bypass(self._name) else None
 
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """Wait for a free connection. The last user closes them, so that none pile up."""
-        self._users += 1
-        try:
-            async with self._slots:
-                yield
-        finally:
-            self._users -= 1
-            if not self._users and self._transport:
-                transport, self._transport = self._transport, None
-                await transport.aclose()
+    async def close(self) -> None:
+        transport, self._transport = self._transport, None
+        if transport:
+            await transport.aclose()
 
     async def addresses(self, resolver: Resolver, threads: Executor) -> list[str]:
         """Looked up once, so the addresses that were checked are the ones connected to."""
@@ -82,6 +75,42 @@ class Host:
                 return await send_to(address)
             self._addresses = sorted(self._addresses, key=address.__eq__)  # try it last from now
         return await send_to(last)
+
+
+class Hosts:
+    def __init__(self, connections: int, per_host: int) -> None:
+        self._connections = asyncio.Semaphore(connections)
+        self._per_host = per_host
+        self._by_origin: dict[tuple[str, str, int | None], Host] = {}
+        self._idle: dict[Host, None] = {}  # longest idle first
+
+    def of(self, url: httpx.URL) -> Host:
+        if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+            raise FeedError("only http and https addresses are fetched")
+        origin = (url.scheme, url.host, url.port)
+        if origin not in self._by_origin:
+            self._by_origin[origin] = Host(url, self._per_host)
+        return self._by_origin[origin]
+
+    @asynccontextmanager
+    async def turn(self, host: Host) -> AsyncIterator[None]:
+        # The host's own limit comes first, so that a queue for one host blocks no other.
+        async with host.slots, self._connections:
+            host.busy += 1
+            self._idle.pop(host, None)
+            try:
+                yield
+            finally:
+                host.busy -= 1
+                if not host.busy:
+                    self._idle[host] = None
+                if len(self._idle) > _MOST_IDLE_HOSTS:
+                    del self._idle[oldest := next(iter(self._idle))]
+                    await oldest.close()
+
+    async def close(self) -> None:
+        for host in self._idle:
+            await host.close()
 
 
 def _resolve(resolver: Resolver, name: str) -> list[str]:

@@ -19,11 +19,12 @@ from agendas.content import Article
 from bot.feeds.links import link_key
 from bot.feeds.words import content_words, numbers, overlap
 
-# Set on benchmarks/stories.jsonl and Wikinews. They lean towards keeping a story, since a repeat
-# can be rejected in review and a lost story is never seen.
+# Set on benchmarks/stories.jsonl, and on Wikinews articles that resemble one another.
 _SHARED_WORDS = 0.15
 _SAME_SUBJECT = 0.55  # cosine
 _REVERSE_WEIGHT = 0.5  # a follow-up retells its forerunner, so that direction proves less
+_ENTAILED = -2.0  # log-odds, both directions together
+_NOT_ENTAILED = -4.0  # forwards; no reverse score makes up for less
 _OTHER_NAMES = 0.3
 _MOST_EMBEDDED = 8
 _MOST_JUDGED = 3
@@ -31,6 +32,8 @@ _MOST_JUDGED = 3
 _PASSAGE_WORDS = 80
 _READ_LENGTH = 1500
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9]{3}[.!?])\s|\n")
+# A label before a colon, and what follows the main clause, are the outlet's own angle.
+_MAIN_CLAUSE = re.compile(r"(?:[^:]{1,60}: )?((?:\S+ ){3}.+?)(?:[,;] | as | [-–—|] |$)")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*")
 _SCORE = re.compile(r"(?<![\d-])(\d{1,3})[-–](\d{1,3})(?![\d-])")
 
@@ -130,5 +133,6 @@ def _retells(new: _Report, old: _Report, models: Models) -> bool:
         passages = [text.removeprefix(f"{claim}. ") or text for text in report.passages]
         return max(models.entailment(text, claim) for text in passages)
 
-    forward = told(old, new.claim)
-    return forward > -4 and forward + _REVERSE_WEIGHT * told(new, old.claim) > 0
+    clause = _MAIN_CLAUSE.match(new.claim) if new.claim.casefold() == new.title else None
+    forward = max(told(old, claim) for claim in {new.claim, clause[1] if clause else new.claim})
+    return forward > _NOT_ENTAILED and forward + _REVERSE_WEIGHT * told(new, old.claim) > _ENTAILED

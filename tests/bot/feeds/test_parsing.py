@@ -27,7 +27,8 @@ RSS_2 = f"""<rss version="2.0"><channel><title>Town</title><item>
 <guid isPermaLink="false">7</guid><pubDate>Mon, 04 May 2026 10:30:00 +0100</pubDate>
 <description>{BODY}</description></item></channel></rss>"""
 ATOM = """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://town.test/"><title>Town</title>
-<entry><id>7</id><title type="html">Café’s &amp;pound;5 &lt;i&gt;fish&lt;/i&gt; &amp;amp; chips</title>
+<entry><id>7</id>
+<title type="html">Café’s &amp;pound;5 &lt;i&gt;fish&lt;/i&gt; &amp;amp; chips</title>
 <link rel="replies" href="talk"/><link href="cafe?id=7"/><published>2026-05-04T09:30:00Z</published>
 <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>It opens today.</p>
 <p>Queues formed.</p></div></content></entry></feed>"""

@@ -233,3 +233,19 @@ def test_polling_imports_no_model():
     code = "import sys, bot.feeds.polling, bot.feeds.pages; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "onnxruntime", "spacy", "torch", "trafilatura"} & set(loaded)
+
+
+def test_connections_to_many_hosts_do_not_pile_up(db, site):
+    still_open, peak = set(), []
+
+    def keep_alive(request):
+        request.protocol_version, request.close_connection = "HTTP/1.1", False
+        still_open.add(request.connection)
+        peak.append(sum(connection.fileno() != -1 for connection in list(still_open)))
+        return 200, {"Content-Length": str(len(rss()))}, rss()
+
+    site.routes = {"/1": keep_alive, "/2": keep_alive}
+    urls = [f"http://h{n}.test:{site.port}{path}" for path in site.routes for n in range(80)]
+    network = Network(connections=4, resolver=lambda _: ["127.0.0.1"])
+    assert poll(db, urls, NOW, network=network).changed == 160
+    assert 30 < max(peak) < 60
