@@ -16,7 +16,7 @@ from bot.delivery import controls
 from bot.delivery.outbox import deliver
 from bot.mentions.answering import answer_mentions
 from tests.bot.publishing.conftest import only_loopback  # noqa: F401
-from tests.bot.publishing.drafting import LINK, add_draft, bot_with, now, results
+from tests.bot.publishing.drafting import LINK, add_draft, bot_with, crash_in_mid_send, now, results
 from tests.bot.publishing.fakes import SECRET, FakeBluesky
 
 pytestmark = pytest.mark.servers
@@ -126,19 +126,11 @@ def test_a_post_at_the_limit_is_accepted_as_composed_and_can_be_retracted(db, pd
 
 
 @pytest.mark.parametrize("arrives", [True, False])
-def test_a_crash_in_mid_send_ends_as_one_post(db, pds, monkeypatch, arrives):
-    account, send = Account(pds, f"crash{arrives:d}"), BlueskyChannel.send
+def test_a_crash_in_mid_send_ends_as_one_post(db, pds, arrives):
+    account = Account(pds, f"crash{arrives:d}")
     bot = labelled_bot(db, account)
     add_draft(bot)
-
-    def crash(channel, payload):
-        if arrives:
-            send(channel, payload)
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(BlueskyChannel, "send", crash)
-        deliver(bot, now())
+    crash_in_mid_send(bot, BlueskyChannel, arrives)
     assert results(deliver(bot, now())) == [("bluesky", "sent")]
     assert len(account.records()) == 1
 

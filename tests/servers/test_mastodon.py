@@ -16,7 +16,7 @@ from bot.delivery import controls
 from bot.delivery.outbox import deliver
 from bot.mentions.answering import answer_mentions
 from tests.bot.publishing.conftest import only_loopback  # noqa: F401
-from tests.bot.publishing.drafting import LINK, add_draft, bot_with, now, results
+from tests.bot.publishing.drafting import LINK, add_draft, bot_with, crash_in_mid_send, now, results
 
 pytestmark = pytest.mark.servers
 
@@ -112,19 +112,11 @@ def test_quoted_text_stays_text_and_the_link_is_whole(db, accounts):
 
 
 @pytest.mark.parametrize("arrives", [True, False])
-def test_a_crash_in_mid_send_ends_as_one_post(db, accounts, monkeypatch, arrives):
-    account, send = accounts[f"crash{arrives:d}"], MastodonChannel.send
+def test_a_crash_in_mid_send_ends_as_one_post(db, accounts, arrives):
+    account = accounts[f"crash{arrives:d}"]
     bot = flagged_bot(db, account)
     add_draft(bot, "Lanes & more: “it's 2 < 3, @mayor”.")
-
-    def crash(channel, payload):
-        if arrives:
-            send(channel, payload)
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(MastodonChannel, "send", crash)
-        deliver(bot, now())
+    crash_in_mid_send(bot, MastodonChannel, arrives)
     assert results(deliver(bot, now() + timedelta(minutes=2))) == [("mastodon", "sent")]
     assert len(eventually(account.posts)) == 1
 

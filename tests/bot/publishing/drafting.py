@@ -3,11 +3,13 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
+import pytest
 from sqlalchemy import select
 
 from agendas.schema import Agenda
 from bot.cli.startup import action_runner
 from bot.context import Bot
+from bot.delivery.outbox import deliver
 from bot.store.drafts import DraftRow
 
 LINK = "https://news.example.org/lanes"
@@ -45,6 +47,19 @@ def add_draft(bot, words="Good news for cycling.", at=None, url=LINK, **more):
     with bot.db.writing() as session:
         session.add(draft)
     return draft.id
+
+
+def crash_in_mid_send(bot, channel_type, arrives):
+    send = channel_type.send
+
+    def crash(channel, payload):
+        if arrives:
+            send(channel, payload)
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(channel_type, "send", crash)
+        deliver(bot, now())
 
 
 def drafts(bot):

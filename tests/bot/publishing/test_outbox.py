@@ -14,7 +14,16 @@ from bot.delivery.overview import deliveries, overview
 from bot.errors import BotError
 from bot.store.base import Row
 from bot.store.copying import throwaway_copy
-from tests.bot.publishing.drafting import LINK, add_draft, bot_with, drafts, now, results, statuses
+from tests.bot.publishing.drafting import (
+    LINK,
+    add_draft,
+    bot_with,
+    crash_in_mid_send,
+    drafts,
+    now,
+    results,
+    statuses,
+)
 from tests.bot.publishing.fakes import SECRET
 
 MINUTE = timedelta(minutes=1)
@@ -147,16 +156,10 @@ def test_discord_cannot_be_asked_so_the_operator_settles(db, discord, settlement
         controls.settle(bot, number, Settlement.RESEND)
 
 
-def test_a_crash_in_mid_send_is_held_if_the_receiver_keeps_no_keys(db, webhook, monkeypatch):
+def test_a_crash_in_mid_send_is_held_if_the_receiver_keeps_no_keys(db, webhook):
     bot = bot_with(db, webhook.settings | {"idempotent": False})
     add_draft(bot)
-
-    def crash(*_):
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(WebhookChannel, "send", crash)
-        deliver(bot, now())
+    crash_in_mid_send(bot, WebhookChannel, arrives=False)
     assert results(deliver(bot, now())) == [("webhook", "held")]
     assert not webhook.requests
 
