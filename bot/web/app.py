@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from sanic import HTTPResponse, Request, Sanic, html, json, raw, redirect
 from sanic.exceptions import NotFound, SanicException, Unauthorized
+from sanic.response import BaseHTTPResponse
 
 from bot.errors import OPERATOR_ERRORS
 from bot.roster import Roster
@@ -26,7 +27,7 @@ from bot.web.visits import homes, wants_json
 
 log = logging.getLogger(__name__)
 
-MAX_REQUEST_BYTES = 1_000_000  # Rasa sends a whole conversation with each NLG request
+MAX_REQUEST_BYTES = 1_000_000
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -65,8 +66,8 @@ def build_app(roster: Roster, access: Access, is_scheduling: Callable[[], bool])
     app.blueprint([pages, decisions, chat, login, monitoring])
     app.add_route(_front_door, "/", methods=["GET", "HEAD"])
     app.add_route(_asset, "/static/<edition>/<name>", ctx_public=True)
-    app.on_request(_admit)
-    app.on_response(_finish)
+    app.register_middleware(_admit, "request")
+    app.register_middleware(_finish, "response")
     app.error_handler.add(Exception, _explain)
     return app
 
@@ -97,7 +98,7 @@ async def _admit(request: Request) -> HTTPResponse | None:
     raise Unauthorized("You are signed out. Reload the page to sign in.", scheme="Bearer")
 
 
-async def _finish(request: Request, response: HTTPResponse) -> None:
+async def _finish(request: Request, response: BaseHTTPResponse) -> None:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     if started := getattr(request.ctx, "started", None):

@@ -38,6 +38,14 @@ def count_waiting(bot: Bot) -> tuple[int, int]:
     return count, newest
 
 
+def waiting_by_agenda(bots: Sequence[Bot]) -> dict[str, int]:
+    """In one query, since every page shows it and a process may run a hundred agendas."""
+    query = select(DraftRow.agenda, func.count()).filter_by(status=DraftStatus.WAITING)
+    query = query.where(DraftRow.agenda.in_([bot.agenda.key for bot in bots]))
+    with bots[0].db.reading() as session:
+        return dict(session.execute(query.group_by(DraftRow.agenda)).all())
+
+
 def waiting_drafts(bot: Bot, after: int | None) -> Page[DraftRow]:
     """Oldest first, since those expire first."""
     query = select(DraftRow).filter_by(agenda=bot.agenda.key, status=DraftStatus.WAITING)

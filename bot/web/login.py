@@ -6,13 +6,15 @@ from sanic import Blueprint, HTTPResponse, Request, html, redirect
 
 from bot.web.access import LOGIN_COOKIE, LOGIN_LASTS, Access
 from bot.web.rendering import render
+from bot.web.visits import form_field
 
 _OUR_PAGE = re.compile(r"/a/[!-~]+")
 
 login = Blueprint("login")
 
 
-@login.route("/login", methods=["GET", "POST"], ctx_public=True)
+@login.get("/login", name="sign_in_form", ctx_public=True)
+@login.post("/login", ctx_public=True)
 async def sign_in(request: Request) -> HTTPResponse:
     access: Access = request.app.ctx.access
     wanted = request.args.get("next", "")
@@ -21,7 +23,7 @@ async def sign_in(request: Request) -> HTTPResponse:
         return onward
     if request.method == "GET":
         return html(render("login.html", refused=False))
-    if not access.is_token((request.form or {}).get("token") or "", request.ip):
+    if not access.is_token(form_field(request, "token") or "", request.ip):
         return html(render("login.html", refused=True), 401)
     onward.add_cookie(
         LOGIN_COOKIE,

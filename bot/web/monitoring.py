@@ -82,7 +82,8 @@ async def metrics(request: Request) -> HTTPResponse:
     return raw(body, content_type=content_type)
 
 
-@monitoring.route("/healthz", methods=["GET", "HEAD"], ctx_public=True)
+@monitoring.get("/healthz", ctx_public=True)
+@monitoring.head("/healthz", name="healthz_head", ctx_public=True)
 async def healthz(request: Request) -> HTTPResponse:
     """Needs no login, so it says nothing of the agendas. A failing feed is no cause to restart."""
     checks = {

@@ -16,7 +16,7 @@ from bot.web.trends import COLOURS, COUNTED_DRAFTS, PERIODS, trends
 from bot.web.visits import Visit, visiting, whole_number
 
 MAX_SEARCH_LENGTH = 2000
-SHELVES = {
+SHELVES: dict[str, list[DraftStatus]] = {
     "": [status for status in DraftStatus if status != DraftStatus.WAITING],
     "scheduled": [DraftStatus.APPROVED, DraftStatus.SENDING],
     "published": [DraftStatus.PUBLISHED],
@@ -31,10 +31,12 @@ pages = Blueprint("pages", url_prefix="/a/<agenda>")
 @pages.get("/")
 @visiting
 def queue(visit: Visit) -> HTTPResponse:
+    _, newest = listings.count_waiting(visit.bot)
     drafts = listings.waiting_drafts(visit.bot, visit.cursor())
     return visit.page(
         "queue.html",
         drafts=drafts,
+        newest=newest,
         stories=unanswered_stories(visit.bot, visit.now),
         # Only an empty queue needs it, to say why it is empty.
         health=None if drafts.items else health(visit.bot, visit.now),

@@ -20,7 +20,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host.strip("[]"), port), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "No such host"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
         raise BotError(
             f"Kibitz cannot listen on {host}, port {port}: {cause}. Change --host or --port."
         ) from error
@@ -36,8 +36,8 @@ def address_of(listener: socket.socket) -> str:
 @asynccontextmanager
 async def serving(app: Sanic[Any, Any], listener: socket.socket) -> AsyncIterator[None]:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "page"))
-    server = await app.create_server(sock=listener, asyncio_server_kwargs={"start_serving": False})
-    assert server, "Sanic returns one unless it is told not to"
+    not_yet = {"start_serving": False}
+    server: Any = await app.create_server(sock=listener, asyncio_server_kwargs=not_yet)
     await server.startup()
     await server.start_serving()
     try:

@@ -16,7 +16,7 @@ from sanic.exceptions import BadRequest, NotFound
 from bot.context import Bot
 from bot.delivery.overview import overview
 from bot.review import MAX_ID
-from bot.web.listings import count_waiting
+from bot.web.listings import waiting_by_agenda
 from bot.web.rendering import render
 from bot.web.typesetting import fingerprint
 
@@ -62,8 +62,7 @@ class Visit:
         return whole_number(text) if (text := self.argument("from")) else None
 
     def field(self, name: str) -> str | None:
-        value = (self.request.get_form(keep_blank_values=True) or {}).get(name)
-        return value and str(value).replace("\r\n", "\n").replace("\0", "").strip()
+        return form_field(self.request, name)
 
     def link(self, path: str = "", **query: object) -> str:
         given = urlencode({name: value for name, value in query.items() if value})
@@ -74,12 +73,19 @@ class Visit:
 
     def page(self, template: str, status: int = 200, **values: Any) -> HTTPResponse:
         frame = {
-            "waiting": {home: count_waiting(bot) for home, bot in self.homes.items()},
+            "waiting": waiting_by_agenda(list(self.homes.values())),
             "outbox": overview(self.bot, self.now),
             "mistake": self.request.app.ctx.roster.mistakes.get(self.bot.agenda.key),
             "needs_login": self.request.app.ctx.access.needs_login,
         }
         return html(self.fragment(template, **frame, **values), status)
+
+
+def form_field(request: Request, name: str) -> str | None:
+    """None if the form has no such field, which is not the same as an empty one."""
+    form = request.get_form(keep_blank_values=True)
+    value = form.get(name) if form else None
+    return None if value is None else str(value).replace("\r\n", "\n").replace("\0", "").strip()
 
 
 def wants_json(request: Request) -> bool:

@@ -130,7 +130,7 @@ def test_a_conversation_belongs_to_one_browser(town_agenda, db, tmp_path):
             return desk.web.post("/a/town/chat", json={"conversation": name, "message": message})
 
         assert "The Olive" in say("a" * 32, "Tell me about The Olive").text
-        assert "The Olive" not in say("b" * 32, "What kind of food does it serve?").text
-        assert "The Olive" in say("a" * 32, "What kind of food does it serve?").text
+        assert "Italian" not in say("b" * 32, "What kind of food does it serve?").text
+        assert "Italian" in say("a" * 32, "What kind of food does it serve?").text
         assert say("mastodon:someone", "Hello").status_code == 400
         assert say("a" * 32, None).status_code == 400

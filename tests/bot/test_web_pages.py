@@ -66,6 +66,17 @@ def test_feed_text_stays_text_and_only_web_links_are_links(desk):
         assert all(url.startswith(("/", "#", "https://")) for _, _, url, _ in page.iterlinks())
 
 
+def test_replies_and_picks_offer_only_what_applies_to_them(desk):
+    question = "A long question. " * 40 + "And the catch?"
+    desk.draft("Reply to @ann on mastodon", kind="reply", match=None, story=question)
+    desk.draft("", kind="pick", match=None, story="", url="")
+    page = read(desk)
+    assert headlines(page) == ["Reply to @ann on mastodon", "cycling"]
+    assert question in page.text_content()
+    keys = ["".join(card.xpath(".//@data-key")) for card in page.xpath("//article")]
+    assert keys == ["aer", "aewr"]
+
+
 def test_the_queue_pages_from_the_oldest(desk, monkeypatch):
     monkeypatch.setattr(listings, "DRAFTS_PER_PAGE", 2)
     for title in "ABC":

@@ -73,7 +73,6 @@ def test_from_feed_to_channel_by_keyboard(visit, town, town_agenda, newsstand):
         try:
             page = visit(re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0])
             expect(card(page, 1)).to_contain_text(town["bike-lanes"][0])
-            expect(page.locator("#sensitive")).to_contain_text(town["collision"][0])
             post = card(page, 1).locator(".post")
             first = post.inner_text()
             page.keyboard.type("jw")
@@ -88,6 +87,8 @@ def test_from_feed_to_channel_by_keyboard(visit, town, town_agenda, newsstand):
             for _ in range(60):
                 page.wait_for_timeout(0 if newsstand.posted else 1000)
             assert [sent["text"] for sent in newsstand.posted] == [approved]
+            page.reload()
+            expect(page.locator("#sensitive")).to_contain_text(town["collision"][0])
         finally:
             server.send_signal(signal.SIGTERM)
         assert server.wait(60) == 0
@@ -162,6 +163,10 @@ def test_a_phone_signs_in_answers_a_story_and_settles_a_send(visit, town_agenda,
         page.get_by_role("link", name="Posts").tap()
         page.get_by_role("button", name="It is there").tap()
         expect(card(page, held.id)).to_contain_text("Published")
+        desk.draft()
+        page.get_by_role("link", name="Queue").tap()
+        card(page, 2).get_by_role("button", name="Approve").tap()
+        expect(card(page, 2).get_by_role("button", name="Undo")).to_be_in_viewport(ratio=1)
 
 
 def test_it_works_without_its_script(visit, desk):

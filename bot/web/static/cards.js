@@ -3,6 +3,7 @@
 import { announce, ask, home, showWaiting } from "./server.js";
 
 const COUNT_DELAY_MS = 120;
+const TOUCH = matchMedia("(pointer: coarse)");
 const decided = []; // the ids of cards, for Undo
 const counts = new WeakMap(); // each textarea's pending count
 
@@ -66,6 +67,8 @@ function replaceCard(old, answer) {
   if (answer.ok) announce(`${answer.message} ${card.querySelector(".post").textContent}`);
   if (!hadFocus) return;
   focusCard((isDecided && document.querySelector(`#${card.id} ~ .waiting`)) || card);
+  // Or on a phone the next draft would push Undo out of sight.
+  if (isDecided && TOUCH.matches) card.scrollIntoView({ block: "nearest" });
   if (card.matches(".editing")) startEditing(card);
 }
 

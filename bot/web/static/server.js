@@ -1,7 +1,7 @@
 // Talking to Kibitz, and showing what it says about the whole page.
 
 export const home = document.body.dataset.home;
-const PULSE_MS = 15_000;
+const PULSE_MS = 10_000;
 const title = document.title;
 
 /** Resolves to the answer's fields and `ok`. A failure has a `message`; nothing is thrown. */
@@ -39,9 +39,10 @@ async function takePulse() {
   }
   showWaiting(pulse.waiting);
   const arrivals = document.querySelector("#arrivals");
-  if (!arrivals || pulse.newest <= Number(document.body.dataset.newest)) return;
-  arrivals.hidden = false;
-  if (!document.querySelector(".card, dialog[open], details[open]")) location.assign(home);
+  if (!arrivals) return;
+  arrivals.hidden = pulse.newest <= Number(arrivals.dataset.newest);
+  const isIdle = !document.querySelector(".card, dialog[open], details[open]");
+  if (isIdle && (!arrivals.hidden || document.querySelector("#starting"))) location.replace(home);
 }
 
 showWaiting(Number(document.querySelector("[data-waiting]").textContent));
