@@ -12,7 +12,9 @@ import feedparser
 from feedparser.datetimes import _parse_date
 from lxml import etree
 
+from bot.feeds.confinement import confined
 from bot.feeds.errors import FeedError, NotAFeedError
+from bot.feeds.links import MAX_LINK_LENGTH
 
 # feedparser reads about a megabyte a second, so what needs it has limits of its own.
 MAX_IRREGULAR_LENGTH = 5_000_000
@@ -71,7 +73,7 @@ def xml_entries(text: str) -> Entries:
     try:
         root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError:
-        return any_xml_entries(text)
+        return confined(any_xml_entries, text)
     if root.tag == f"{_ATOM}feed":
         entries = [_atom_entry(entry) for entry in root.iterchildren(f"{_ATOM}entry")]
         return Entries(_inner(root.find(f"{_ATOM}title")), _atom_link(root), entries)
@@ -79,7 +81,7 @@ def xml_entries(text: str) -> Entries:
         return Entries(
             _inner(root.find("channel/title")), _inner(root.find("channel/link")), entries
         )
-    return any_xml_entries(text)
+    return confined(any_xml_entries, text)
 
 
 def any_xml_entries(text: str) -> Entries:
@@ -90,10 +92,7 @@ def any_xml_entries(text: str) -> Entries:
         )
     # A stream, because feedparser would take a string for a file name or a URL.
     stream = io.BytesIO(b"<?xml version='1.0' encoding='utf-8'?>" + text.encode())
-    try:
-        parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
-    except (ValueError, LookupError, AssertionError, OverflowError, TypeError) as error:
-        raise FeedError(f"the feed is too broken to read ({type(error).__name__})") from None
+    parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
     entries = [
         Entry(
             guid=_first(entry, "id"),
@@ -140,7 +139,7 @@ def _rss_entry(item: etree._Element) -> Entry:
                 "pubDate", "pubdate", f"{_DUBLIN_CORE}date", f"{_ATOM}published", f"{_ATOM}updated"
             )
         ),
-        base=getattr(item, "base", None) or "",
+        base=_base(item),
     )
 
 
@@ -159,7 +158,7 @@ def _atom_entry(entry: etree._Element) -> Entry:
         body=max(text("summary"), text("content"), key=len)
         or _inner(entry.find(f".//{_MEDIA}description")),
         published=_date(text("published") or text("updated")),
-        base=getattr(entry, "base", None) or "",
+        base=_base(entry),
     )
 
 
@@ -171,6 +170,10 @@ def _atom_link(parent: etree._Element) -> str:
     ]
     pages = [link for link in links if "html" in link.get("type", "html")] or links
     return pages[0].get("href", "") if pages else ""
+
+
+def _base(element: etree._Element) -> str:
+    return (element.base or "")[:MAX_LINK_LENGTH]
 
 
 def _inner(element: etree._Element | None) -> str:

@@ -4,6 +4,7 @@ import re
 import warnings
 
 from agendas.content import Article
+from bot.feeds.confinement import confined
 from bot.feeds.errors import FeedError
 from bot.feeds.links import LinkCleaner
 from bot.feeds.markup import decode, plain_line, plain_text
@@ -31,12 +32,16 @@ _WALL = re.compile(
 
 def extract_page(body: bytes, url: str = "", charset: str | None = None) -> Article:
     """The page's headline and text, without its menus, comments and adverts."""
-    import trafilatura  # a third of a second, which a poll with nothing new need not pay
-
     if len(body) > MAX_PAGE_BYTES:
         raise FeedError(f"the page is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB")
     if body.count(b"<") - body.count(b"</") > MAX_PAGE_TAGS:
         raise FeedError(f"the page has more than the limit of {MAX_PAGE_TAGS:,} tags")
+    return confined(_extract, body, url, charset)
+
+
+def _extract(body: bytes, url: str, charset: str | None) -> Article:
+    import trafilatura  # only the child process pays for this
+
     binary = body.startswith(b"%PDF") or (b"\0" in body[:1000] and b"<\0" not in body[:9])
     tree = None if binary else trafilatura.load_html(decode(body, charset))
     if tree is None:

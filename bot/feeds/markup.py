@@ -22,6 +22,7 @@ _BREAK = "\u2029"
 _ESCAPING_DEPTH = 3  # publishers escape their markup twice, and now and then three times
 # What is labelled Latin-1 is Windows-1252 on the web, which has its quotes among the controls.
 _CONTROLS = re.compile("[\0\x80-\x9f]")
+_WINDOWS = {0: ""} | {n: bytes([n]).decode("cp1252", "ignore") for n in range(0x80, 0xA0)}
 
 
 def decode(body: bytes, charset: str | None = None) -> str:
@@ -32,11 +33,7 @@ def decode(body: bytes, charset: str | None = None) -> str:
     ):
         headers = {"content-type": f"application/xml; charset={charset}"} if charset else {}
         text = convert_to_utf8(headers, body, {}).decode(errors="replace").partition("?>")[2]
-    return _CONTROLS.sub(_as_windows, text).lstrip()
-
-
-def _as_windows(control: re.Match[str]) -> str:
-    return control[0].encode("latin-1").decode("cp1252", "ignore").strip("\0")
+    return (text.translate(_WINDOWS) if _CONTROLS.search(text) else text).lstrip()
 
 
 def plain_text(markup: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from agendas.content import Article
+from bot.feeds.confinement import confined
 from bot.feeds.entries import Entry, json_entries, xml_entries
 from bot.feeds.errors import FeedError, NotAFeedError
 from bot.feeds.links import LinkCleaner
@@ -16,6 +17,7 @@ MAX_TAGS = 1_000_000  # or JSON values: each costs a parser far more memory than
 MAX_TITLE_LENGTH = 500
 MAX_TEXT_LENGTH = 50_000
 _TEASER_WORDS = 120
+_SMALL_BYTES = 150_000  # too few to keep lxml busy for long
 _HEAD = 65_536
 
 _XML_ROOT = re.compile(r"<(?:\w{1,20}:)?(rss|feed|rdf|html|body)[\s>]", re.IGNORECASE)
@@ -68,6 +70,12 @@ def parse_feed(body: bytes, base_url: str = "", charset: str | None = None) -> F
         raise FeedError(f"the feed is larger than the limit of {MAX_FEED_BYTES // 10**6} MB")
     if not is_feed(body):
         raise NotAFeedError("this is not an RSS, Atom or JSON feed")
+    if len(body) > _SMALL_BYTES:
+        return confined(_parse, body, base_url, charset)
+    return _parse(body, base_url, charset)
+
+
+def _parse(body: bytes, base_url: str, charset: str | None) -> Feed:
     text = decode(body, charset)
     if sum(map(text.count, "{[," if text.startswith("{") else "<")) > MAX_TAGS:
         raise FeedError(f"the feed has more than the limit of {MAX_TAGS:,} tags")

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.feeds import confinement
 from bot.feeds.errors import FeedError
 from bot.feeds.links import LinkCleaner, shown
 from bot.feeds.markup import plain_text
@@ -177,6 +178,14 @@ PAST_A_LIMIT = {
 def test_a_feed_past_a_limit_is_refused(cause):
     with pytest.raises(FeedError, match=cause):
         parse_feed(PAST_A_LIMIT[cause]().encode())
+
+
+def test_a_feed_that_would_take_minutes_is_given_up_and_the_next_is_read(monkeypatch):
+    slow = rss(item("Hi", author="a" * 100_000), "&")  # feedparser's search for an email address
+    with monkeypatch.context() as patch, pytest.raises(FeedError, match=r"limit of 0\.3 seconds"):
+        patch.setattr(confinement, "MAX_SECONDS", 0.3)
+        parse_feed(slow.encode())
+    assert parse_feed(RSS_1.encode()).items == (CAFE,)
 
 
 @settings(max_examples=200)
