@@ -24,6 +24,6 @@ def reason_to_hold(agenda: Agenda, reading: Reading, *, backlog: bool) -> str:
         return "it welcomes a story of hardship"
     if min(sentiments) < 0 < max(sentiments):
         return "the story pulls your topics opposite ways"
-    if backlog:
+    if backlog and agenda.publish == "auto":
         return "it comes from the feed's first fetch"
     return ""
