@@ -85,14 +85,13 @@ def _sweep_thrice(poller: Poller, feeds: int, items: int) -> Timing:
 
 def main(
     feeds: Annotated[int, typer.Option(help="How many feeds.")] = 1000,
-    growth: Annotated[
-        bool,
-        typer.Option(help="Time Kibitz alone on 100 items a feed, and on ten times the feeds."),
-    ] = False,
+    items: Annotated[int, typer.Option(help="How many items each feed lists.")] = 20,
+    growth: Annotated[bool, typer.Option(help="Compare with ten times the feeds instead.")] = False,
 ) -> None:
-    runs = [(kibitz, feeds, 20), (reader, feeds, 20)]
-    if growth:
-        runs = [(kibitz, feeds, 100), (kibitz, 10 * feeds, 100)]
+    runs = [
+        (kibitz, feeds, items),
+        (kibitz, 10 * feeds, items) if growth else (reader, feeds, items),
+    ]
     timings = [measure(*run) for run in runs]
     table = Table("", *SWEEPS, "peak MB", title="Seconds a sweep (of which CPU)")
     for (poller, count, items), timing in zip(runs, timings, strict=True):

@@ -145,7 +145,8 @@ def _is_copy(new: Sighting, old: Sighting) -> bool:
     same_id = new.guid is not None and new.guid == old.guid
     if (new.title_key, new.text_key) == (old.title_key, old.text_key):
         # Under another id and link it is another page, which the story check can still catch.
-        return new.link == old.link or (same_id and bool(new.opening))
+        same_page = new.link == old.link and (new.link is not None or new.dated == old.dated)
+        return same_page or (same_id and bool(new.opening))
     same_text = new.text_key is not None and new.text_key == old.text_key
     return same_id and same_text and new.link == old.link and is_typo(new.title, old.title)
 

@@ -122,6 +122,11 @@ def test_stock_wording_on_many_pages_is_many_items_even_through_a_move():
     assert new_items(old[:3], new[::-1]) == [*old[:3], new[3]]
 
 
+def test_a_notice_without_a_link_may_recur():
+    notices = [Item(str(n), "", "Club ride on Sunday", "", NOW + 7 * n * DAY) for n in range(3)]
+    assert new_items(notices[:2], notices) == notices
+
+
 def test_an_item_listed_twice_is_stored_once():
     assert new_items([LANE, LANE, replace(LANE, guid="again")]) == [LANE]
 

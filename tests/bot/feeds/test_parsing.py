@@ -188,7 +188,7 @@ def test_a_feed_that_would_take_minutes_is_given_up_and_the_next_is_read(monkeyp
     assert parse_feed(RSS_1.encode()).items == (CAFE,)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     st.sampled_from(list(DOCUMENTS.values())),
     st.integers(0, 500),

@@ -1,7 +1,7 @@
 import pytest
 
 from agendas.content import Article
-from agendas.reading.reader import Reader
+from bot import models
 from bot.feeds.errors import FeedError
 from bot.feeds.evaluation import mean_f1, read_records
 from bot.feeds.stories import same_story
@@ -20,7 +20,7 @@ MATCH = Article(
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader.load()
+    return models.reader()
 
 
 @pytest.mark.parametrize(
