@@ -12,7 +12,7 @@ pipeline:
     analyzer: char_wb
     min_ngram: 3
     max_ngram: 4
-  - name: RegexEntityExtractor
+  - name: CRFEntityExtractor
   - name: LogisticRegressionClassifier
     max_iter: 300
   - name: FallbackClassifier

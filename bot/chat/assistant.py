@@ -32,7 +32,7 @@ def examples(package: str) -> dict[str, list[str]]:
 @cache
 def rules(package: str) -> dict[str, str]:
     """The action or form that each intent leads to."""
-    actions = {}
+    actions: dict[str, str] = {}
     for rule in read_yaml(assistant_folder(package) / "data" / "rules.yml")["rules"]:
         trigger, answer, *_ = rule["steps"]
         actions |= {step["intent"]: answer["action"] for step in trigger.get("or", [trigger])}

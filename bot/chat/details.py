@@ -6,7 +6,7 @@ from bot import models
 from bot.chat import phrasing, wishes
 from bot.chat.dialogue import Dialogue, Subject
 from bot.chat.guide import FACETS, key_of
-from bot.chat.message import Message
+from bot.chat.message import Message, phrase_of
 from generation.venues.names import display_name
 from generation.venues.ratings import rating_slot
 from generation.venues.venue import Venue
@@ -54,12 +54,10 @@ def give_details(dialogue: Dialogue) -> None:
     wanted = asked_for(dialogue.message)
     if dialogue.pending == "contact" and dialogue.intent == "affirm" and not wanted:
         wanted = contact_details(venue) if venue else []
-    is_about_another = dialogue.message.foreign and not wanted and not named
-    if venue is None or is_about_another:
+    is_unknown = not named and _names_another(dialogue.message, wanted)
+    if venue is None or is_unknown:
         dialogue.turn_to(Subject())
-        dialogue.say(
-            "I don't know that one." if dialogue.message.foreign else "Which place do you mean?"
-        )
+        dialogue.say("I don't know that one." if is_unknown else "Which place do you mean?")
         dialogue.say("Give me a name, or tell me what you'd like to eat and I'll find somewhere.")
         return
     dialogue.memory.venue = key_of(venue)
@@ -68,7 +66,8 @@ def give_details(dialogue: Dialogue) -> None:
         dialogue.say(f"{venue.display_name} has closed, according to my list.")
     elif wanted:
         dialogue.turn_to(Subject(reasons=["That is what my list says."]))
-        state_details(dialogue, venue, wanted, by_name=named is not None)
+        # A foreign word may be another place's name, so say whose details these are.
+        state_details(dialogue, venue, wanted, by_name=bool(named or dialogue.message.foreign))
     else:
         describe(dialogue, venue, is_requested=bool(dialogue.message.value("venue")))
         offer_contact(dialogue, venue)
@@ -83,8 +82,21 @@ def describe(dialogue: Dialogue, venue: Venue, *, is_requested: bool = False) ->
         if dialogue.has_room_for(label + text):
             break
     dialogue.say(label + text)
-    reason = _reason_for(dialogue, meets, is_requested)
-    dialogue.turn_to(Subject(wording=text, reasons=[reason], is_alternative=bool(label)))
+    dialogue.turn_to(subject_of(dialogue, venue, text, is_requested=is_requested))
+
+
+def subject_of(
+    dialogue: Dialogue, venue: Venue, wording: str, *, is_requested: bool = False
+) -> Subject:
+    if is_requested:
+        return Subject(
+            wording=wording, reasons=["That is what my list says. I haven't eaten there."]
+        )
+    if dialogue.guide.meets(venue, dialogue.wishes):
+        reason = "It fits what you asked for. Where my list has ratings, the best come first."
+        return Subject(wording=wording, reasons=[reason])
+    reason = "It is the nearest thing on my list to what you asked for."
+    return Subject(wording=wording, reasons=[reason], is_alternative=True)
 
 
 def description_of(dialogue: Dialogue, venue: Venue, max_length: int | None) -> str:
@@ -102,7 +114,11 @@ def offer_contact(dialogue: Dialogue, venue: Venue) -> None:
         dialogue.memory.asked = "contact"
 
 
-def state_details(dialogue: Dialogue, venue: Venue, wanted: list[str], *, by_name: bool) -> None:
+def state_details(
+    dialogue: Dialogue, venue: Venue, wanted: list[str], *, by_name: bool = False
+) -> None:
+    if not wanted:
+        return
     if {"booking", "hours", "menu"}.intersection(wanted) and venue.phone:
         wanted = list(dict.fromkeys([*wanted, "phone"]))
     known = {detail: fact for detail in wanted if (fact := _fact(venue, detail))}
@@ -117,7 +133,7 @@ def state_details(dialogue: Dialogue, venue: Venue, wanted: list[str], *, by_nam
         if by_name and facts.startswith("it "):
             facts = venue.display_name + facts.removeprefix("it")
         elif by_name:
-            facts = f"For {venue.display_name}, {facts}"
+            facts = facts.replace(" is ", f" of {venue.display_name} is ", 1)
         sentences.append(facts[0].upper() + facts[1:] + ("" if facts.endswith(".") else "."))
     dialogue.say(" ".join(sentences))
 
@@ -142,17 +158,14 @@ def _fact(venue: Venue, detail: str) -> str | None:
         case "family_friendly" if venue.family_friendly is not None:
             return f"it is {'' if venue.family_friendly else 'not '}child-friendly"
         case "rating" if venue.rating and (slot := rating_slot(venue.rating)):
-            return f"its rating is {slot.filler or slot.value}"
+            return f"the rating is {slot.filler or slot.value}"
     return None
 
 
-def _reason_for(dialogue: Dialogue, meets: bool, is_requested: bool) -> str:
-    if is_requested:
-        return "That is what my list says. I'm a bot, so I haven't eaten there."
-    if not meets:
-        return "It is the nearest thing on my list to what you asked for."
-    places = phrasing.wished_places(dialogue, 2)
-    return f"It is next among the {places} on my list, where any that are well rated come first."
+def _names_another(message: Message, wanted: list[str]) -> bool:
+    capitalised = re.findall(r"\b(?:for|of|about|at|is|does) (?:[Tt]he )?([A-Z]\S+)", message.text)
+    is_name = any(phrase_of(word) in message.foreign for word in capitalised)
+    return is_name or bool(message.foreign and not wanted)
 
 
 def _named_venue(dialogue: Dialogue) -> Venue | None:

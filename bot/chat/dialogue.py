@@ -70,6 +70,8 @@ class Dialogue:
         self.bot, self.guide, self.message, self.intent = bot, guide, message, intent
         self.audience = _audience.get(Audience())
         self.memory = Memory.model_validate(slots.get("memory") or {})
+        if (brief := self.memory.subject.brief) and not bot.agenda.topic(brief.topic):
+            self.memory.subject = Subject()  # the agenda has been edited since
         wanted = {facet: str(slots[facet]) for facet in FACETS if slots.get(facet)}
         self.wishes = Wishes(wanted, self.memory.avoided)
         self.topic: str | None = slots.get("topic")

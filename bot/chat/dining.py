@@ -1,5 +1,6 @@
 """Finding a restaurant over several turns."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 
 from bot.chat import details, phrasing, wishes
@@ -15,6 +16,20 @@ _QUESTIONS = {  # in the order of asking
     "area": "Which part of town suits you",
     "price": "What price range do you have in mind",
 }
+_UNRECORDED = {
+    "food": "what food places serve",
+    "area": "which area places are in",
+    "price": "what places cost",
+    "kind": "what kind of place each is",
+    "family_friendly": "which places suit children",
+}
+_WAIVERS = {
+    "food": "any cuisine",
+    "area": "any area",
+    "price": "any price",
+    "kind": "any kind of place",
+    "family_friendly": "forget the kids",
+}
 _OPTIONS = {
     "food": "cuisines?|(?:kinds?|types?|sorts?) of food|foods",
     "area": "areas|parts of town|neighbou?rhoods|locations",
@@ -24,43 +39,56 @@ _OPTIONS = {
 
 def search(dialogue: Dialogue) -> None:
     """Note what the message asks for, then offer a venue or ask one question."""
-    has_changed = _note_wishes(dialogue)
-    matches = dialogue.guide.matching(dialogue.wishes)
+    previous = dialogue.venue
+    _note_wishes(dialogue)
+    guide = dialogue.guide
+    matches = guide.matching(dialogue.wishes)
     count = int(matches.sum())
     facet = _open_question(dialogue, matches)
+    places = phrasing.wished_places(dialogue, count)
     _admit_unknown_place(dialogue)
-    if facet and count > _FEW and _should_ask_first(dialogue):
-        places = phrasing.wished_places(dialogue, count)
-        dialogue.say(f"I know {count:,} {places}.", optional=True)
+    if not count:
+        _offer_nearest(dialogue, previous)
+    elif facet and count > _FEW and _should_ask_first(dialogue):
+        if count < len(guide.venues):
+            dialogue.say(f"I know {count:,} {places}.", optional=True)
         dialogue.turn_to(Subject(reasons=["It helps me to narrow down my list."]))
-        _ask(dialogue, facet, matches)
-        dialogue.requested_slot = facet
-    elif not count:
-        _offer_nearest(dialogue)
-    elif (
-        dialogue.venue and not has_changed and dialogue.guide.meets(dialogue.venue, dialogue.wishes)
-    ):
-        _stand_by(dialogue, dialogue.venue)
+        ask(dialogue, facet)
+    elif previous and guide.meets(previous, dialogue.wishes):
+        _stand_by(dialogue, previous, f"Then I'd go with {previous.display_name}.")
+        _follow_up(dialogue, previous)
     else:
-        venue = dialogue.guide.best(matches, 1)[0]
-        places = phrasing.wished_places(dialogue, count)
         lead = f"I know one {places}." if count == 1 else f"I know {count:,} {places}. Here is one."
         dialogue.say(lead, optional=True)
-        _offer(dialogue, venue, facet if dialogue.pending not in FACETS else None)
+        venue = guide.best(matches, 1)[0]
+        _offer(dialogue, venue)
+        _follow_up(dialogue, venue, None if dialogue.pending in FACETS else facet)
 
 
 def offer_another(dialogue: Dialogue) -> None:
     rejected = dialogue.memory.venue
-    _note_wishes(dialogue)
     if rejected is None:
         search(dialogue)
         return
+    _note_wishes(dialogue)
     seen = [*dialogue.memory.shown, rejected]
     guide = dialogue.guide
     if found := guide.best(guide.matching(dialogue.wishes, besides=seen), 1):
         _offer(dialogue, found[0])
+        dialogue.memory.asked = "contact"  # a "yes" takes it up, without the question again
     else:
-        _offer_nearest(dialogue, seen)
+        _offer_nearest(dialogue, None, seen)
+
+
+def ask(dialogue: Dialogue, facet: str) -> None:
+    guide = dialogue.guide
+    values = guide.choices(facet, guide.matching(dialogue.wishes), _LISTED + 1)
+    if len(values) > _LISTED:
+        some = phrasing.choice_words(facet, values[:3], "and")
+        dialogue.say(f"{_QUESTIONS[facet]}? I have {some}, among others.")
+    else:
+        dialogue.say(f"{_QUESTIONS[facet]}: {phrasing.choice_words(facet, values, 'or')}?")
+    dialogue.memory.asked = dialogue.requested_slot = facet
 
 
 def list_options(dialogue: Dialogue) -> None:
@@ -72,13 +100,14 @@ def list_options(dialogue: Dialogue) -> None:
     others = {name: value for name, value in dialogue.wishes.wanted.items() if name != facet}
     matches = guide.matching(Wishes(others, dialogue.wishes.avoided))
     if not matches.any():
-        _offer_nearest(dialogue)
+        _offer_nearest(dialogue, dialogue.venue)
         return
     dialogue.turn_to(Subject(reasons=["That is what my list says."]))
     if facet and (values := guide.choices(facet, matches, 3 * _LISTED + 1)):
         more = " There are more besides." if len(values) > 3 * _LISTED else ""
         choices = phrasing.choice_words(facet, values[: 3 * _LISTED], "or")
-        dialogue.say(f"You could have {choices}.{more}")
+        opening = "With your other wishes, you" if Wishes(others).firm else "You"
+        dialogue.say(f"{opening} could have {choices}.{more}")
         dialogue.say("Which would you like?", optional=True)
         dialogue.memory.asked = facet
         return
@@ -102,16 +131,13 @@ def start_over(dialogue: Dialogue) -> None:
         dialogue.say("All right, let's start again. What are you looking for?")
 
 
-def _note_wishes(dialogue: Dialogue) -> bool:
-    """Whether the message changed which venues match."""
+def _note_wishes(dialogue: Dialogue) -> None:
     before = deepcopy(dialogue.wishes)
     if facet := _shrugged_off(dialogue):
         dialogue.wishes.wanted[facet] = ANY
     wishes.apply(dialogue.message, dialogue.wishes, dialogue.guide, dialogue.venue)
-    has_changed = (before.firm, before.avoided) != (dialogue.wishes.firm, dialogue.wishes.avoided)
-    if has_changed:
+    if (before.firm, before.avoided) != (dialogue.wishes.firm, dialogue.wishes.avoided):
         dialogue.memory.venue, dialogue.memory.shown = None, []
-    return has_changed
 
 
 def _shrugged_off(dialogue: Dialogue) -> str | None:
@@ -144,50 +170,66 @@ def _should_ask_first(dialogue: Dialogue) -> bool:
     return settled < (1 if dialogue.audience.public else 2)
 
 
-def _ask(dialogue: Dialogue, facet: str, matches: Mask) -> None:
-    values = dialogue.guide.choices(facet, matches, _LISTED + 1)
-    if len(values) > _LISTED:
-        question = f"{_QUESTIONS[facet]}? I have {phrasing.choice_words(facet, values[:3], 'and')}"
-        question += ", among others."
-    else:
-        question = f"{_QUESTIONS[facet]}: {phrasing.choice_words(facet, values, 'or')}?"
-    dialogue.say(question)
-    dialogue.memory.asked = facet
-
-
-def _offer(dialogue: Dialogue, venue: Venue, narrow_by: str | None = None) -> None:
-    dialogue.memory.venue = key_of(venue)
-    dialogue.memory.shown = [*dialogue.memory.shown, key_of(venue)][-_REMEMBERED_OFFERS:]
+def _offer(dialogue: Dialogue, venue: Venue) -> None:
+    _put_forward(dialogue, venue)
     details.describe(dialogue, venue)
-    if wanted := details.asked_for(dialogue.message):
-        details.state_details(dialogue, venue, wanted, by_name=False)
+    details.state_details(dialogue, venue, details.asked_for(dialogue.message))
+
+
+def _stand_by(dialogue: Dialogue, venue: Venue, text: str) -> None:
+    """It was described a moment ago, so its name is enough."""
+    _put_forward(dialogue, venue)
+    dialogue.say(text)
+    dialogue.turn_to(details.subject_of(dialogue, venue, text))
+    details.state_details(dialogue, venue, details.asked_for(dialogue.message))
+
+
+def _put_forward(dialogue: Dialogue, venue: Venue) -> None:
+    memory = dialogue.memory
+    memory.venue = key_of(venue)
+    memory.shown = list(dict.fromkeys([*memory.shown, memory.venue]))[-_REMEMBERED_OFFERS:]
+
+
+def _follow_up(dialogue: Dialogue, venue: Venue, narrow_by: str | None = None) -> None:
     if narrow_by:
-        dialogue.say(f"Any preference as to {phrasing.FACET_NAMES[narrow_by]}?", optional=True)
+        question = f"There are others, if you have a preferred {phrasing.FACET_NAMES[narrow_by]}."
+        dialogue.say(question, optional=True)
         dialogue.memory.asked = narrow_by
-    elif not wanted and len(dialogue.memory.shown) == 1:
+    elif not details.asked_for(dialogue.message):
         details.offer_contact(dialogue, venue)
 
 
-def _stand_by(dialogue: Dialogue, venue: Venue) -> None:
-    dialogue.say(f"Then I'd go with {venue.display_name}.")
-    if wanted := details.asked_for(dialogue.message):
-        details.state_details(dialogue, venue, wanted, by_name=False)
-    else:
-        details.offer_contact(dialogue, venue)
-
-
-def _offer_nearest(dialogue: Dialogue, seen: list[str] | None = None) -> None:
-    guide, places = dialogue.guide, phrasing.wished_places(dialogue, 2)
-    if unrecorded := [facet for facet in dialogue.wishes.firm if not guide.spellings[facet]]:
-        dialogue.say(f"My list doesn't give any place's {phrasing.FACET_NAMES[unrecorded[0]]}.")
-    elif guide.matching(dialogue.wishes).any():
-        dialogue.say(f"I don't know of any other {places}.")
-    else:
+def _offer_nearest(dialogue: Dialogue, previous: Venue | None, seen: Sequence[str] = ()) -> None:
+    guide, wanted = dialogue.guide, dialogue.wishes.firm
+    known = {facet: value for facet, value in wanted.items() if guide.spellings[facet]}
+    places = phrasing.wished_places(dialogue, 2)
+    if unrecorded := [_UNRECORDED[facet] for facet in wanted if facet not in known]:
+        dialogue.say(f"My list doesn't say {phrasing.listing(unrecorded, 'or')}.")
+    if not guide.matching(Wishes(known, dialogue.wishes.avoided)).any():
         dialogue.say(f"Sorry, I don't know of any {places}.")
-    if venue := guide.nearest(dialogue.wishes, seen or ()):
-        _offer(dialogue, venue)
-    else:
+    elif not unrecorded:
+        dialogue.say(f"I don't know of any other {places}.")
+    venue = guide.nearest(dialogue.wishes, seen)
+    if venue is None:
         dialogue.turn_to(Subject(reasons=["I only know the places on my list."]))
+        return
+    if venue == previous:
+        _stand_by(dialogue, venue, f"The nearest alternative is {venue.display_name}.")
+    else:
+        _offer(dialogue, venue)
+    dialogue.memory.asked = "contact"
+    if not seen and not details.asked_for(dialogue.message):
+        dialogue.say(f"Would that do?{_way_out(dialogue)}", optional=True)
+
+
+def _way_out(dialogue: Dialogue) -> str:
+    """Wishes last from turn to turn, and it may be an old one that stands in the way."""
+    wanted = dialogue.wishes.firm
+    just_named = {mention.label for mention in dialogue.message.mentions}
+    for facet in (facet for facet in wanted if facet not in just_named):
+        if dialogue.guide.matching(Wishes(wanted | {facet: ANY}, dialogue.wishes.avoided)).any():
+            return f" If not, say “{_WAIVERS[facet]}”."
+    return " If not, say “start over”." if wanted.keys() - just_named else ""
 
 
 def _admit_unknown_place(dialogue: Dialogue) -> None:

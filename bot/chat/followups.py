@@ -41,13 +41,10 @@ def shorten(dialogue: Dialogue) -> None:
 def _has_wording(dialogue: Dialogue) -> bool:
     subject = dialogue.memory.subject
     dialogue.memory.about_strangers_content = subject.from_stranger
-    if subject.brief:
-        still_stands = dialogue.bot.agenda.topic(subject.brief.topic) is not None
-    else:
-        still_stands = dialogue.venue is not None
-    if not (subject.wording and still_stands):
-        dialogue.say("I can reword an opinion or a description. Ask me for one first.")
-    return bool(subject.wording and still_stands)
+    if subject.wording and (subject.brief or dialogue.venue):
+        return True
+    dialogue.say("I can only reword an opinion or a description, and my last answer was neither.")
+    return False
 
 
 def _say_again(dialogue: Dialogue, lengths: tuple[int | None, ...], excuse: str) -> None:

@@ -87,7 +87,8 @@ class Guide:
         self._rows: dict[str, dict[str, NDArray[np.intp]]] = {}
         self.spellings: dict[str, dict[str, str]] = {}  # by facet and term, commonest first
         for facet in FACETS:
-            rows, spellings = defaultdict(list), {}
+            rows = defaultdict(list)
+            spellings: dict[str, str] = {}
             for number, venue in enumerate(self.venues):
                 for value in () if venue.closed else values_of(venue, facet):
                     term = _term(facet, value)

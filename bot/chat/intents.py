@@ -9,7 +9,8 @@ from bot.chat.guide import FACETS
 from bot.chat.message import LINK, Message
 
 _ARTICLE_WORDS = 60  # no request is this long
-_HEADLINE_WORDS = 3  # foreign ones, in a statement on a topic
+_PARAGRAPH_WORDS = 9  # foreign ones
+_HEADLINE_WORDS = 2  # foreign ones, in a statement on a topic
 _DINING = ("find_restaurant", "dont_care", "ask_another", "ask_options", "ask_details")
 _PLEASANTRIES = ("greet", "goodbye", "thank", "affirm", "deny")
 _UNCLEAR = ("out_of_scope", "nlu_fallback")
@@ -20,13 +21,15 @@ _MACHINE = (
     r"|chatgpt|gpt|artificial|script"
 )
 _IDENTITY = (
-    r"(?:(?:are|r|arent) (?:you|u)|youre|you are|is this(?: account)?|(?:talk|speak|chatt)ing (?:to|with))"
+    r"(?:(?:are|r|arent) (?:you|u)|youre|you are|is this(?: account)?"
+    r"|(?:talk|speak|chatt)ing (?:to|with))"
     rf"(?: (?:a|an|just|really|actually|even|not|some|kind of|actual|live))* (?:{_MACHINE})"
     r"|(?:who|whos|which \w+|what \w+)(?: is| really)? (?:runs?|running|operates?|owns?|made|built"
     r"|behind|controls?|funds?|pays(?: for)?|created|programmed|manages) "
     r"(?:you|u|this (?:bot|account|chat)|the (?:bot|account))"
 )
 _OPINION = r"think|thoughts|opinions?|views?|stance|feel about|take on|you like|support|reckon"
+_CONVERSATIONAL = r"[?]|i|im|me|my|you|u|your|is|are|should|what|whats|why|how|any|anything|news"
 _EATING = r"restaurants?|eat|food|cuisine|dinner|lunch|meal|hungry|places?|somewhere|something"
 
 
@@ -46,6 +49,8 @@ def settle(dialogue: Dialogue) -> str:
         return "ask_opinion"
     if asks_identity(message):
         return "ask_identity"
+    if message.foreign and len(message.foreign) == sum(map(str.isalnum, message.tokens)):
+        return "nlu_fallback"  # a likeness of spelling is no reason to say "You're welcome"
     if guess == "ask_another" and dialogue.topic and not _was_dining(dialogue):
         return "ask_news" if dialogue.memory.stories else "ask_why"
     if guess in _DINING and not dialogue.guide.venues:
@@ -58,10 +63,10 @@ def _is_shared_content(message: Message, guess: str) -> bool:
         return True
     if guess == "find_restaurant" and message.says(_EATING):
         return False
-    if len(message.foreign) >= 3 * _HEADLINE_WORDS:
+    if len(message.foreign) >= _PARAGRAPH_WORDS:
         return True
-    is_question = "?" in message.tokens or guess in _ON_A_TOPIC
-    return bool(message.topics) and len(message.foreign) >= _HEADLINE_WORDS and not is_question
+    is_headline = len(message.foreign) >= _HEADLINE_WORDS and not message.says(_CONVERSATIONAL)
+    return bool(message.topics) and is_headline
 
 
 def _dining_intent(dialogue: Dialogue) -> str | None:

@@ -74,7 +74,7 @@ meanings:
 values:
   price:
     cheap: cheap, cheaply, cheapest, inexpensive, budget, affordable, low cost, low price,
-      low priced, bargain, cheapish
+      low priced, bargain, cheapish, cheep
     moderate: moderate, moderately, mid range, midrange, mid price, mid priced,
       medium price, medium priced,
       average price, average priced, reasonably priced, reasonable price

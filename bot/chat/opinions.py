@@ -6,7 +6,7 @@ from dataclasses import replace
 from agendas.content import Article, ContentElement, News, Outcome
 from agendas.schema import Topic
 from bot import models
-from bot.chat import smalltalk
+from bot.chat import details, smalltalk
 from bot.chat.dialogue import Dialogue, Subject
 from bot.chat.message import LINK
 from bot.errors import BotError
@@ -15,6 +15,7 @@ from bot.posts import OPINION_LENGTHS, Brief, as_sentence, write_opinion, write_
 _MOST_TOPICS = 3  # in one answer
 _REMEMBERED_CHARACTERS = 2000  # of an article, for rewording
 _REMEMBERED_STORIES = 50
+_THE_LAST = r"(?:it|that|this|them|think|opinion|view)(?: [?.!])*$"
 _NO_ARTICLE = Article("", "")
 # The sender's own words before a pasted text: "What do you make of this? ..."
 _PREAMBLE = re.compile(
@@ -28,20 +29,21 @@ _SILENCES = {
 
 
 def give_opinion(dialogue: Dialogue) -> None:
-    message = dialogue.message
-    names = message.topics[:_MOST_TOPICS]
-    if not names and dialogue.topic and not message.foreign and not message.mentions:
-        names = (dialogue.topic,) if message.says("it|that|them|think [?]|think$") else ()
-    topics = [topic for name in names if (topic := dialogue.bot.agenda.topic(name))]
-    if not topics:
+    message, subject = dialogue.message, dialogue.memory.subject
+    means_the_last = not (message.topics or message.foreign) and message.says(_THE_LAST)
+    if means_the_last and subject.brief:
+        say_opinion(dialogue, subject.brief, subject.from_stranger, tuple(subject.reasons[:1]))
+    elif means_the_last and dialogue.venue and not subject.from_stranger:
+        details.describe(dialogue, dialogue.venue)
+    elif not message.topics:
         _no_view(dialogue, "I have no view on that.", from_stranger=False)
     elif _speaks_of_harm(dialogue):
         _stay_silent(dialogue, Outcome.SENSITIVE)
     else:
-        for topic in topics:
+        for name in message.topics[:_MOST_TOPICS]:
             # After a stranger's claim, even the plain stance could be read as agreeing with it.
             from_stranger = len(message.foreign) > 1
-            say_opinion(dialogue, Brief(_NO_ARTICLE, topic.name, News.UNSURE), from_stranger)
+            say_opinion(dialogue, Brief(_NO_ARTICLE, name, News.UNSURE), from_stranger)
 
 
 def comment_on_shared(dialogue: Dialogue) -> None:
@@ -147,7 +149,7 @@ def _remember(
         Subject(
             wording=wording,
             brief=Brief(opening, topic.name, brief.news, brief.topic_words),
-            reasons=[*reasons, *points] or [plain_stance(dialogue, topic)],
+            reasons=list(dict.fromkeys([*reasons, *points])) or [plain_stance(dialogue, topic)],
             from_stranger=from_stranger,
         )
     )

@@ -1,6 +1,6 @@
 """Wishes and values in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.chat.dialogue import Dialogue
 from bot.chat.guide import BANDS
@@ -68,8 +68,8 @@ def wished_places(dialogue: Dialogue, count: int) -> str:
     before, after = [], []
     if "price" in firm:
         before.append(price_words(firm["price"]))
-    if "family_friendly" in firm:
-        before.append("child-friendly" if firm["family_friendly"] == "yes" else "adults-only")
+    if firm.get("family_friendly") == "yes":
+        before.append("child-friendly")
     if "food" in firm:
         words, is_adjective = food_words(firm["food"])
         before += [words] if is_adjective else []
@@ -78,6 +78,22 @@ def wished_places(dialogue: Dialogue, count: int) -> str:
         after.append(area_words(firm["area"]))
     kind = kind_slot(firm["kind"]) if "kind" in firm else None
     noun = (kind.filler if kind else "place") + plural
-    if dialogue.wishes.avoided:
-        after.append("that would suit you")
+    if ruled_out := _ruled_out(dialogue):
+        after.append(f"that {'aren' if plural else 'isn'}'t {listing(ruled_out, 'or')}")
     return " ".join([*before, noun.replace("rys", "ries"), *after])
+
+
+def _ruled_out(dialogue: Dialogue) -> list[str]:
+    words: dict[str, Callable[[str], str]] = {
+        "food": lambda food: food_words(food)[0],
+        "area": area_words,
+        "price": price_words,
+    }
+    ruled_out = [
+        words.get(facet, "a {}".format)(value)
+        for facet, values in dialogue.wishes.avoided.items()
+        for value in values
+        if dialogue.guide.has(facet, value)
+    ]
+    is_for_adults = dialogue.wishes.wanted.get("family_friendly") == "no"
+    return ruled_out + (["aimed at children"] if is_for_adults else [])

@@ -26,7 +26,7 @@ class RasaChat:
         try:
             answers = self._client.post(self._url, json=body).raise_for_status().json()
             texts = [answer["text"] for answer in answers if "text" in answer]
-            slots = next((answer["custom"] for answer in answers if "custom" in answer), {})
+            slots = [answer["custom"] for answer in answers if "custom" in answer]
         except (httpx.HTTPStatusError, ValueError, TypeError):
             raise BotError(
                 f"{shown(self._url)} is not a Rasa REST channel. Give the server's address, and "
@@ -36,7 +36,7 @@ class RasaChat:
             raise BotError(
                 f"Rasa could not be reached at {shown(self._url)}: {error}. Is `rasa run` running?"
             ) from None
-        return Turn.of(texts or [SILENT], slots)
+        return Turn.of(texts or [SILENT], slots[-1] if slots else {})
 
     def close(self) -> None:
         self._client.close()

@@ -1,6 +1,8 @@
 """Greetings, help, thanks, and the truth about what is talking."""
 
+from bot.chat import dining
 from bot.chat.dialogue import Dialogue
+from bot.chat.guide import FACETS
 from bot.chat.phrasing import listing
 
 _LISTED_TOPICS = (20, 8, 3, 1)  # tried in turn, where an answer has a limit
@@ -56,10 +58,14 @@ def say_goodbye(dialogue: Dialogue) -> None:
 
 
 def decline(dialogue: Dialogue) -> None:
-    is_understood = dialogue.intent != "nlu_fallback"
+    is_understood = dialogue.intent == "find_restaurant" or (
+        dialogue.intent == "out_of_scope" and len(dialogue.message.tokens) > 2
+    )
     dialogue.say("Sorry, I can't help with that." if is_understood else "Sorry, I didn't get that.")
-    say_what_it_covers(dialogue)
-    dialogue.memory.asked = dialogue.pending
+    if dialogue.pending in FACETS and not dialogue.venue:
+        dining.ask(dialogue, dialogue.pending)
+    else:
+        say_what_it_covers(dialogue)
 
 
 def say_what_it_covers(dialogue: Dialogue) -> None:

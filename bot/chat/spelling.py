@@ -25,7 +25,7 @@ class Speller:
     def mend(self, word: str) -> str:
         if word in self._known or len(word) < _SHORTEST or not word.isalpha():
             return word
-        if word in _english() or word.removesuffix("s") in _english():
+        if is_english(word):
             return word
         nearest = process.extractOne(
             word,
@@ -34,6 +34,10 @@ class Speller:
             score_cutoff=2 if len(word) >= _LONG else 1,
         )
         return nearest[0] if nearest else word
+
+
+def is_english(word: str) -> bool:
+    return word in _english() or word.removesuffix("s") in _english()
 
 
 @cache

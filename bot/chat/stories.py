@@ -31,10 +31,13 @@ def latest_story(bot: Bot, topic: str | None, besides: Collection[int] = ()) -> 
     its_outcome = and_(
         OutcomeRow.agenda == DraftRow.agenda, OutcomeRow.article_id == DraftRow.article_id
     )
-    is_on_topic = DraftRow.topic.in_([topic] if topic else [t.name for t in bot.agenda.topics])
     if topic:
-        listed = f'"topic": {json.dumps(topic)}'
-        is_on_topic |= cast(OutcomeRow.matches, Text).contains(listed, autoescape=True)
+        # A story on several topics is drafted under one of them.
+        matches = cast(OutcomeRow.matches, Text)
+        is_matched = matches.contains(f'"topic": {json.dumps(topic)}', autoescape=True)
+        is_on_topic = or_(DraftRow.topic == topic, is_matched)
+    else:
+        is_on_topic = DraftRow.topic.in_([topic.name for topic in bot.agenda.topics])
     query = (
         select(DraftRow, date)
         .outerjoin(ArticleRow)

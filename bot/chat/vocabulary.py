@@ -14,7 +14,7 @@ from agendas.schema import Topic
 from bot.chat.assistant import ENTITY
 from bot.chat.guide import Guide, cuisine_families, lexicon
 from bot.chat.message import LINK, Mention, Message, phrase_of, tokens_of
-from bot.chat.spelling import Speller
+from bot.chat.spelling import Speller, is_english
 
 _TOKENS_READ = 120  # a longer message is an article, which the reader takes whole
 _LONGEST_NAME = 8  # words
@@ -86,13 +86,12 @@ class Vocabulary:
         about = [found for found in about if found.value not in excluded]
         # A topic's keyword may be a word of any request, as "restaurant" is for a food guide.
         distinct = [f for f in about if not self._everyday.issuperset(tokens[f.start : f.end])]
-        candidates = [*self._values.find(tokens), *self._venues(tokens), *distinct]
-        starting: dict[int, _Found] = {}
-        taken: set[int] = set()
-        for found in sorted(candidates, key=lambda found: found.start - found.end):
-            if taken.isdisjoint(span := range(found.start, found.end)):
-                starting[found.start] = found
-                taken.update(span)
+        values = list(self._values.find(tokens))
+        venues = [
+            v for v in self._venues(tokens) if _is_meant(tokens[v.start : v.end], text, values)
+        ]
+        starting = _longest_apart([*values, *venues, *distinct])
+        taken = {at for found in starting.values() for at in range(found.start, found.end)}
         foreign = [
             at
             for at, token in enumerate(tokens)
@@ -142,13 +141,32 @@ class Vocabulary:
             bare = phrase.removeprefix("the ")
             short.setdefault(bare, name)
             short.setdefault(_TRADE.sub("", bare), name)
-            if len(words := bare.split()) > 2 and words[1] not in _STOP_WORDS:
-                short.setdefault(" ".join(words[:2]), name)
+            first, *rest = bare.split() or [""]
+            if rest and rest[0] not in _STOP_WORDS:
+                short.setdefault(f"{first} {rest[0]}", name)
+            if len(first) > 4 and not is_english(first):
+                short.setdefault(first, name)
         return {
             phrase: name
             for phrase, name in (short | whole).items()
             if not common.issuperset(phrase.split()) and not phrase.isdigit()
         }
+
+
+def _longest_apart(candidates: Sequence[_Found]) -> dict[int, _Found]:
+    """By where they start. Of two that overlap, the longer stays, or else the earlier listed."""
+    kept: dict[int, _Found] = {}
+    for found in sorted(candidates, key=lambda found: found.start - found.end):
+        if all(found.end <= other.start or other.end <= found.start for other in kept.values()):
+            kept[found.start] = found
+    return kept
+
+
+def _is_meant(name: Sequence[str], text: str, values: Sequence[_Found]) -> bool:
+    """A venue called Romantic is not meant by "somewhere romantic in the north", nor by a typo."""
+    if len(name) > 1 or not is_english(name[0]):
+        return True
+    return name[0].capitalize() in text if values else name[0] in tokens_of(text)
 
 
 def _topic_meanings(topics: Sequence[Topic]) -> dict[str, tuple[str, str]]:
@@ -169,6 +187,8 @@ def _value_meanings(guide: Guide) -> dict[str, tuple[str, str]]:
             for phrase in phrases.split(", "):
                 value = _resolve(guide.spellings[facet], phrase, listed.split(", "))
                 meanings[phrase] = (facet, value)
+    if not guide.has("kind", meanings["pub"][1]) and guide.has("food", "gastropub"):
+        meanings["pub"] = ("food", guide.spellings["food"]["gastropub"])
     for facet, lines in lexicon()["values"].items():
         for value, phrases in lines.items():
             spelt = guide.spellings[facet].get(value, value)

@@ -26,13 +26,15 @@ _NO_CARE = (
 _INDIFFERENT = re.compile(
     rf"\b(?:{_NO_CARE}|(?:dont|do not) have a|forget)(?: (?:{_FILLER}|{_NOUN})\b)+"
     rf"|\b(?:(?:{_NOUN}) (?:(?:{_FILLER}) )*)+(?:really )?"
-    r"(?:(?:doesnt|does not|dont|do not) matter|(?:is not|isnt|is no) (?:important|object|an issue))"
+    r"(?:(?:doesnt|does not|dont|do not) matter"
+    r"|(?:is not|isnt|is no) (?:important|object|an issue))"
     rf"|(?<!there )(?<!have )\bany (?:(?:type|kind|sort) of )?(?:{_NOUN})\b(?: or (?:{_NOUN})\b)*"
     r"|\b(?:doesnt|does not|dont|no) (?:have|need) to be FAMILY_FRIENDLY"
 )
 _ANYWHERE = r"(?<!there )(?:anywhere|any where)(?! else| that| to| serving| with| PRICE| FOOD)"
 _NEGATED = re.compile(
-    r"(?:(?<!if )(?<!why )\bnot|\bno|\bnothing|\bnowhere|\bwithout|\bexcept|\bhate|\bavoid|\bisnt"
+    r"(?:(?<!if )(?<!why )\bnot|\bno(?=$| more$)|\bnothing|\bnowhere|\bwithout"
+    r"|\bexcept|\bhate|\bavoid|\bisnt"
     r"|\b(?:any\w+) but|\b(?:instead|sick|tired) of|\b(?:rather|other) than|\bapart from"
     r"|\b(?:dont|do not|doesnt|cant) (?:really )?(?:want|like|fancy|eat|stand|afford|feel like))"
     r"(?: (?:a|an|the|in|any|too|so|very|that|for|more|interested|anything|something|keen on"

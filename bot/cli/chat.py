@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -57,7 +57,7 @@ def replies(bot: "Bot", rasa_url: str | None) -> Iterator[Reply]:
         with closing(RasaChat(rasa_url)) as remote:
             yield remote.reply_to
     else:
-        with err.status("Loading") if err.is_terminal else suppress():
+        with err.status("Loading") if err.is_terminal else nullcontext():
             warm_up(bot)
         yield lambda sender, message: reply_to(bot, f"cli:{sender}", message, datetime.now(UTC))
 

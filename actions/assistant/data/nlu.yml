@@ -26,6 +26,7 @@ nlu:
       - hi, how are you?
       - how are you doing today?
       - how's it going
+      - what's up
       - hello again
       - nice to meet you
 
@@ -161,6 +162,7 @@ nlu:
       - what is your agenda
       - list your topics
       - I'm lost
+      - tell me something
       - show me the commands
 
   - intent: ask_identity
@@ -189,6 +191,7 @@ nlu:
       - who built this thing
       - who do you work for?
       - who pays for you
+      - who's paying for this?
       - who owns this account?
       - who is your operator?
       - whose bot is this?
@@ -248,6 +251,8 @@ nlu:
       - what about [coal](topic)?
       - and [cycling](topic)?
       - how about [trams](topic)
+      - what about motorways?
+      - and how about zoos
       - [cycling](topic)
       - I love [cycling](topic)
       - I hate [buses](topic)
@@ -426,6 +431,9 @@ nlu:
       - we want to go out for a meal
       - hello, I would like to find a restaurant
       - somewhere to eat
+      - breakfast?
+      - what's good around here?
+      - nothing spicy
       - restaurants
       - food
       - I want [thai](food) food
@@ -507,6 +515,7 @@ nlu:
       - I don't know
       - not sure
       - no idea
+      - dunno
       - you choose
       - you pick one
       - up to you
@@ -614,6 +623,7 @@ nlu:
       - what are the opening hours
       - what's on the menu?
       - can you book a table?
+      - book a table for four tonight
       - I'd like to make a reservation for two
       - tell me more
       - tell me more about it
