@@ -21,6 +21,7 @@ COMMAND_MODULES = [
     "feeds",
 ]
 TRAINING_MODULES = [
+    "voice_models",
     "page_figures",
     "chat_figures",
 ]

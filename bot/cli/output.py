@@ -1,10 +1,13 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+
+from bot.errors import BotError
 
 # Markup is off because most of what is printed is other people's text.
 out = Console(markup=False, highlight=False, emoji=False)
@@ -28,3 +31,17 @@ def progress() -> Progress:
         redirect_stdout=out.is_terminal,
         disable=not err.is_terminal,
     )
+
+
+def track(steps: Sequence[int], caption: str) -> Iterator[int]:
+    with progress() as bar:
+        yield from bar.track(steps, description=caption)
+
+
+@contextmanager
+def train_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        remedy = "Install Kibitz with its `train` extra."
+        raise BotError(f"This needs {error.name}. {remedy}") from error

@@ -12,10 +12,12 @@ from generation.grammar.words import APPRAISALS, APPRAISED, BLAME, FUNCTION_WORD
 
 _PERSONAL = frozenset(["me", "my", "mine", "myself", "he", "she", "him", "her", "his", "hers"])
 _OPINING = frozenset(["think", "hope", "believe", "love", "want", "wish", "support", "'m", "'d"])
-_STEM = 5  # letters that two words share when one echoes the other
+_STEM = 4  # letters that two words share when one echoes the other
 
 _GOOD, _BAD = "|".join(sorted(PRAISE)), "|".join(sorted(BLAME))
-_IS = r"X (?:is|are)\S* (?:an? |so |very |just |simply |really )*"
+_IS = (
+    r"(?:^|[.,:!?] |think |believe |that )X (?:is|are)\S* (?:an? |so |very |just |simply |really )*"
+)
 _WE = r"\b(?:we|I) (?:really |all )?"
 # The wrong column of the xor table: by stance, what must never be said of the topic itself.
 _WRONG_SIDE = {
@@ -41,15 +43,19 @@ def grammar(words: Sequence[str], trigrams: Trigrams) -> str | None:
     return None
 
 
-def echoes(words: Sequence[str]) -> str | None:
+def echoes(parts: Sequence[Sequence[str]]) -> str | None:
     """Parts that were written apart may say the same thing twice."""
-    spoken = [word.partition(FORMS)[0].lower() for word in words if word[0].isalpha()]
-    stems = Counter(w.removesuffix("s")[:_STEM] for w in spoken if w not in FUNCTION_WORDS)
-    pairs = Counter(pairwise(words))
-    is_echo = any(count > 1 for count in (*stems.values(), *pairs.values()))
-    if is_echo or spoken.count("this") > 1 or spoken.count("we") > 2 or spoken.count("and") > 2:
+    said = Counter(mark for part in parts for mark in _marks(part))
+    if any(count > (2 if mark == "we" else 1) for mark, count in said.items()):
         return "repeats itself"
     return None
+
+
+def _marks(part: Sequence[str]) -> set[str]:
+    spoken = [word.partition(FORMS)[0] for word in part if word[0].isalpha()]
+    stems = {w.removesuffix("s")[:_STEM] for w in spoken if w not in FUNCTION_WORDS}
+    pairs = {" ".join(pair) for pair in pairwise(part)}
+    return stems | pairs | {"this", "we", "and", "but", "what", ":"}.intersection(part)
 
 
 def stance(words: Sequence[str], toward_topic: int) -> str | None:

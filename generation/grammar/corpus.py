@@ -19,10 +19,12 @@ class Line:
     sentiment: int  # of its first sentence, toward the news
     later: int  # of its other sentences: the same, or 0 where they only state the stance
     conditions: tuple[str, ...]
+    is_tied: bool = False  # its later clauses lean on its first, and stay with it
+    is_own: bool = False  # an operator wrote it
 
 
 def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
-    """A heading is `[glad for team|person result]`. A line that starts with `!` is strong."""
+    """A heading is `[glad for team|person result]`. `!` marks a line as strong, `=` as tied."""
     for path in sorted(folder.glob("*.txt")):
         sign, later, conditions = 0, 0, list[str]()
         for number, text in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
@@ -34,7 +36,9 @@ def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
                     raise GenerationError(f"{path}, line {number}: unknown {sorted(unknown)}")
                 sign = _REACTIONS[name]
                 later = sign if name == reaction else 0
-            elif text.startswith("!"):
-                yield Line(text[1:].strip(), 2 * sign, 2 * later, (*conditions, "strong"))
             elif text and not text.startswith("#"):
-                yield Line(text, sign, later, tuple(conditions))
+                words = text.lstrip("=!")
+                marks = text.removesuffix(words)
+                strength, strong = (2, ["strong"]) if "!" in marks else (1, [])
+                sentiments = strength * sign, strength * later
+                yield Line(words, *sentiments, (*conditions, *strong), is_tied="=" in marks)

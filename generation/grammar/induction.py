@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from generation.errors import GenerationError
 from generation.grammar import storage
 from generation.grammar.annotation import Sentiment
 from generation.grammar.corpus import Line
@@ -22,10 +21,8 @@ Parsed = tuple[Line, Sequence[Token]]
 @cache
 def lexicon_sentiment() -> Sentiment:
     """Five classes from VADER, whose lexicon is free to ship models from."""
-    try:
-        from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
-    except ImportError as error:
-        raise GenerationError("Training needs more packages. Install kibitz[train]") from error
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
     analyser = SentimentIntensityAnalyzer()
 
     def sentiment(words: Sequence[str]) -> int:
@@ -42,12 +39,18 @@ def examples(line: Line, tokens: Sequence[Token]) -> Iterator[Example]:
     presupposed = presupposed_by(words) - ({"story"} if line.sentiment else set())
     named = {name for condition in line.conditions for name in condition.split("|")}
     licence = " ".join([*line.conditions, *sorted(presupposed - named)])
-    jointed = Jointed(tokens, lexicon_sentiment(), line.sentiment, line.later)
+    jointed = Jointed(line, tokens, lexicon_sentiment())
     if TOPIC in words:
         yield Example(jointed.tree(), licence)
-    # A lone sentence can follow another if it states the stance, or reacts without the topic.
+    elif line.later != line.sentiment:
+        yield Example(jointed.as_opening(), licence, is_root=False)
+        return
+    if line.is_own and line.sentiment == 0:
+        yield from (Example(jointed.after_opening(sign), licence) for sign in (1, -1))
+    # A lone sentence can follow another if it leaves out the topic, or is a plain claim about it.
+    is_claim = words[0] == TOPIC and line.sentiment == 0
     is_lone = SENTENCE_ENDS.isdisjoint(words[:-1])
-    if is_lone and (TOPIC in words) == (line.sentiment == 0):
+    if is_lone and not line.is_tied and (TOPIC not in words or is_claim):
         yield Example(jointed.as_sequel(), licence, is_root=False)
 
 

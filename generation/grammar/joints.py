@@ -12,43 +12,66 @@ import re
 from collections.abc import Sequence
 
 from generation.grammar.annotation import Projection, Sentiment, related
+from generation.grammar.corpus import Line
 from generation.grammar.parsing import Token
 from generation.grammar.surface import FORMS, SENTENCE_ENDS, TOPIC
 from generation.grammar.tree import HEAD, SILENT, Label, Tree
 from generation.grammar.words import APPRAISALS, APPRAISED, NEGATIONS
 
-# What comes before the rest of a clause, and the joint that this makes of it. The first match wins.
-_COMPLEMENTS = [
-    (name, re.compile(rf"(?:^| )(?:{cue})$"))
-    for name, cue in [
-        ("WISH", r"(?:'d|would|want|wants|hope|hoping|wait|waiting|forward)\b.* (?:to|rather) see"),
-        ("SIGHT", r"to see|(?:like|love|enjoy|hate) seeing"),
-        ("HOPE", r"(?:we|us|'s|we \w+|can only) (?:hope|hoping)(?: that)?|fingers crossed that"),
-        ("VERDICT", r"(?:this|that) (?:is|'s|counts as|looks like|feels like|strikes us as)"),
-        ("VERDICT", r"(?:call|consider) (?:this|that)|(?:count|see|take) (?:this|that) as"),
-        ("WHEN", r"when|whenever"),
-        ("WHO", r"(?:for|to) (?:anyone|everyone|anybody|everybody) who"),
-    ]
-]
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^| )(?:{pattern})$")
+
+
+# The joints within a clause, by the words that come before them. The first match wins.
+_VERDICT = _cue(
+    r"(?:this|that) (?:is|'s|counts as|looks like|feels like|strikes us as)"
+    r"|call (?:this|that)|(?:count|see|take) (?:this|that) as"
+)
+_COMPLEMENTS = {
+    "WISH": _cue(r"(?:'d|would|want|hope|hoping|wait|forward)\b.* (?:to|rather) see"),
+    "SIGHT": _cue(r"to see|(?:like|love|enjoy|hate) seeing"),
+    "HOPE": _cue(r"(?:we|'s|we \w+) (?:hope|hoping)(?: that)?|fingers crossed that"),
+    "PREDICATE": _cue(r"(?:this|that) (?:is|'s)"),
+    "WHEN": _cue(r"when|whenever"),
+    "WHO": _cue(r"(?:for|to) (?:anyone|everyone|anybody|everybody) who"),
+}
+_BEFORE_CLAIM = _cue(r"|[,:]|(?:think|believe|convinced)(?: that)?")
+_BREAKS = frozenset(",:;")
 _CONJUNCTIONS = ("and", "but", "because")
-_APPRAISAL = "jj"
+_SILENCE = Tree(Label("none", 0, SILENT, HEAD))
 
 
 class Jointed:
-    """One opinion as a refined tree. `later` is the sentiment of all but its first sentence."""
+    """One opinion as a refined tree."""
 
-    def __init__(self, tokens: Sequence[Token], phrase: Sentiment, first: int, later: int) -> None:
+    def __init__(self, line: Line, tokens: Sequence[Token], phrase: Sentiment) -> None:
+        self._line = line
         self._words = [token.word for token in tokens]
         self._projection = Projection(tokens, phrase)
-        self._first, self._later = first, later
 
     def tree(self) -> Tree:
-        whole = self._chain(0, self._first)
-        return related(_split(_feeling(whole, self._first)), "root")
+        sentiment = self._line.sentiment
+        whole = self._chain(0, sentiment)
+        if not self._line.is_tied and not any(map(self._ends_clause, range(len(self._words) - 1))):
+            # A lone clause is followed by silence, for which another's next sentence can stand.
+            whole = _pair(whole, self._joint("THEN", _SILENCE, sentiment), sentiment)
+        return related(_split(whole), "root")
 
     def as_sequel(self) -> Tree:
         """The same words as a sentence that follows another."""
-        return _split(self._joint("THEN", self._chain(0, self._first), self._first))
+        sentiment = self._line.sentiment
+        return _split(self._joint("THEN", self._chain(0, sentiment), sentiment))
+
+    def as_opening(self) -> Tree:
+        """The same words as a reaction that any statement of the stance can follow."""
+        sentiment = self._line.sentiment
+        return _split(related(self._joint("OPENING", self._chain(0, sentiment), sentiment), HEAD))
+
+    def after_opening(self, sentiment: int) -> Tree:
+        """A statement of the stance, after whatever reaction other examples supply."""
+        opening = Tree(Label("OPENING", sentiment, SILENT, HEAD))
+        return _split(_pair(opening, self._joint("THEN", self._chain(0, 0), 0), sentiment))
 
     def _chain(self, start: int, sentiment: int) -> Tree:
         """The clause at `start`, with all that follows it as a joint."""
@@ -59,14 +82,18 @@ class Jointed:
         if end == last:
             return clause
         if words[end] in SENTENCE_ENDS:
-            sequel = self._joint("THEN", self._chain(end + 1, self._later), self._later)
-            return _pair(clause, sequel, sentiment)
-        rest = self._chain(end + 2, sentiment)
-        clause = _pair(clause, self._projection.span([end + 1]), sentiment)
-        # What follows "but" answers the very words before it.
-        if words[end + 1] != "but":
-            rest = self._joint(words[end + 1].upper(), rest, sentiment)
-        return _pair(clause, rest, sentiment)
+            name, feeling = "THEN", self._line.later
+            rest = self._chain(end + 1, feeling)
+            if feeling != sentiment and TOPIC in rest.words():
+                clause = self._joint("OPENING", clause, sentiment)
+        else:
+            name, feeling = words[end + 1].upper(), sentiment
+            rest = self._chain(end + 2, feeling)
+            clause = _pair(clause, self._projection.span([end + 1]), sentiment)
+        # An answer belongs to its question, and what follows "but" to the very words before it.
+        is_tied = self._line.is_tied or words[end] == "?" or name in ("BUT", "BECAUSE")
+        is_tied = is_tied or (name == "AND" and TOPIC in rest.words())  # the first half set it up
+        return _pair(clause, rest if is_tied else self._joint(name, rest, feeling), sentiment)
 
     def _ends_clause(self, index: int) -> bool:
         word, after = self._words[index : index + 2]
@@ -98,16 +125,21 @@ class Jointed:
         return tree if negated else _with_open_appraisals(tree, sentiment)
 
     def _joint_at(self, start: int, index: int, end: int) -> str | None:
-        words = self._words
-        before = " ".join(words[start:index])
-        if words[index] == "that" or {",", ":", ";"} & set(words[index:end]):
+        """Only a phrase about the topic moves; any other may lean on what came before it."""
+        before, phrase = " ".join(self._words[start:index]), self._words[index:end]
+        if TOPIC not in phrase or phrase == [TOPIC] or not _BREAKS.isdisjoint(phrase):
             return None
-        for name, cue in _COMPLEMENTS:
-            if cue.search(before) and end - index > 1:
-                return name
-        claims = words[index] == TOPIC and any(FORMS in w for w in words[index + 1 : index + 3])
-        framed = re.search(r"(?:^|[,:]|\b(?:think|believe|convinced|say|doubt)(?: that)?)$", before)
-        return "CLAIM" if claims and framed else None
+        if phrase[0] in ("that", "to", "n't"):
+            return None
+        if phrase[0] in ("a", "an") and _VERDICT.search(before):
+            return "VERDICT"
+        if name := next((name for name, cue in _COMPLEMENTS.items() if cue.search(before)), None):
+            return name
+        claims = phrase[0] == TOPIC and any(FORMS in word for word in phrase[1:3])
+        if not claims or not _BEFORE_CLAIM.search(before):
+            return None
+        # "We think" suits "X deserves support", but not "X has our support".
+        return "CLAIM" if {"we", "us", "our"}.isdisjoint(phrase) else "PLEDGE"
 
     def _joint(self, name: str, filler: Tree, sentiment: int) -> Tree:
         """Fillers are only swapped for others that mention the topic in the same way."""
@@ -116,12 +148,9 @@ class Jointed:
             name += "-X"
         elif any(FORMS in word for word in words):
             name += "-IT"
-        if name.startswith("VERDICT"):
-            name += "-NP" if filler.label.category == "NP" and words[0] != "not" else "-OTHER"
         sign = (sentiment > 0) - (sentiment < 0)
-        silence = Tree(Label("none", 0, SILENT, HEAD))
         filler = related(_feeling(filler, sentiment), "filler")
-        return Tree(Label(name, sign, SILENT, "joint"), (silence, filler))
+        return Tree(Label(name, sign, SILENT, "joint"), (_SILENCE, filler))
 
 
 def _feeling(tree: Tree, sentiment: int) -> Tree:
@@ -152,7 +181,7 @@ def _with_open_appraisals(tree: Tree, sentiment: int) -> Tree:
     is_pair = not left.daughters and not right.daughters and right.label.relation == HEAD
     sign = APPRAISALS.get(left.label.head, 0)
     if is_pair and sign * sentiment > 0 and right.label.head in APPRAISED:
-        adjective = Tree(Label(_APPRAISAL, sign, left.label.head, "appraisal"))
+        adjective = Tree(Label("jj", sign, left.label.head, "appraisal"))
         noun = Tree(Label("nn", 0, right.label.head, HEAD))
         return Tree(tree.label._replace(category="NP", sentiment=sign), (adjective, noun))
     return Tree(tree.label, tuple(_with_open_appraisals(d, sentiment) for d in tree.daughters))
@@ -162,8 +191,24 @@ def _split(tree: Tree) -> Tree:
     """Name each category after what it holds, down to the joints and the open adjectives."""
     label = tree.label
     daughters = tuple(map(_split, tree.daughters))
-    if _is_joint(tree) or label.relation == "appraisal":
+    if _is_joint(tree) or label.relation == "appraisal" or (label.is_phrase and not daughters):
         return Tree(label, daughters)
     held = [(d.label.category, d.label.sentiment, d.label.relation) for d in daughters]
     name = hashlib.blake2s(repr(held or label.head).encode(), digest_size=5).hexdigest()
     return Tree(label._replace(category=f"{label.category}^{name}"), daughters)
+
+
+def parts(tree: Tree) -> list[list[str]]:
+    """The words of a derivation, grouped by the sentence of the corpus that they came from."""
+    groups: list[list[str]] = []
+
+    def gather(node: Tree, group: list[str]) -> None:
+        if node is tree or node.label.relation == "appraisal" or node.label.head == SILENT:
+            groups.append(group := [])
+        if not node.daughters and node.label.head != SILENT:
+            group.append(node.label.head)
+        for daughter in node.daughters:
+            gather(daughter, group)
+
+    gather(tree, [])
+    return [group for group in groups if group]

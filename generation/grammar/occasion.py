@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import get_args, get_type_hints
 
 from generation.grammar.request import OpinionRequest
+from generation.grammar.surface import sentences_of
 
 _TABLE = tomllib.loads(Path(__file__).with_name("occasions.toml").read_text(encoding="utf-8"))
 _OPENING = 600  # characters
@@ -28,8 +29,8 @@ _BOOSTS = {
     **dict.fromkeys(("for", "against", "story"), 1.0),
     **dict.fromkeys((*KINDS, "bare", "chat", *_TABLE["topics"]), 1.5),
     **dict.fromkeys(REGISTERS, 2.5),
-    **dict.fromkeys(EVENTS, 8.0),
-    "unsure": 2.5,
+    **dict.fromkeys(EVENTS, 12.0),
+    "unsure": 5.0,
     "strong": 3.0,
     "plain": 1.0,
 }
@@ -89,21 +90,27 @@ def _traits(request: OpinionRequest) -> set[str]:
 
 
 def _of_story(request: OpinionRequest) -> set[str]:
-    story = request.story.lstrip()[:_SCANNED].lower()
-    headline, opening = story.partition("\n")[0][:200], story[:_OPENING]
-    events = {
-        name
-        for name, event in EVENTS.items()
-        if _cue(event.get("headline", "")).search(headline)
-        and _cue(event.get("opening", "")).search(opening)
-        and not ("unless" in event and _cue(event["unless"]).search(headline))
-    }
-    return {"story", *events, *_register(story, request)}
+    story = request.story.lstrip()[:_SCANNED].lower().replace("’", "'")
+    headline, _, text = story.partition("\n")
+    first_sentence = sentences_of(text[:_OPENING])[0]
+    spans = {"headline": headline, "lead": f"{headline}. {first_sentence}"}
+    spans["opening"] = story[:_OPENING]
+    register = _register(story, request)
+
+    def happened(event: dict[str, str]) -> bool:
+        if "register" in event and event["register"] not in register:
+            return False
+        if not all(_cue(event[name]).search(spans[name]) for name in spans if name in event):
+            return False
+        doubted = spans["lead" if "lead" in event else "headline"]
+        return "unless" not in event or not _cue(event["unless"]).search(doubted)
+
+    return {"story", *register, *(name for name, event in EVENTS.items() if happened(event))}
 
 
 @cache
 def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)" if pattern else "")
+    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)")
 
 
 def _register(story: str, request: OpinionRequest) -> list[str]:

@@ -1,11 +1,11 @@
 """Dependency parses, for induction only. Writing never needs a parser."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from generation.errors import GenerationError
-from generation.grammar.surface import FORMS, TOPIC
+from generation.grammar.surface import FORMS, SENTENCE_ENDS, TOPIC
 
 if TYPE_CHECKING:
     from spacy.tokens import Token as SpacyToken
@@ -27,10 +27,13 @@ class Token(NamedTuple):
 
 
 class Parser:
-    def __init__(self, pipeline: str | None = None) -> None:
+    """`is_common` knows words that are no names, whatever the tagger makes of their capital."""
+
+    def __init__(self, is_common: Callable[[str], bool] = lambda word: False) -> None:
         import spacy
 
-        name = pipeline or next(filter(spacy.util.is_package, PIPELINES), PIPELINES[0])
+        self._is_common = is_common
+        name = next(filter(spacy.util.is_package, PIPELINES), PIPELINES[0])
         try:
             self._nlp = spacy.load(name, exclude=["ner"])
         except OSError as error:
@@ -42,9 +45,21 @@ class Parser:
     def parse(self, texts: Iterable[str]) -> Iterator[list[Token]]:
         for doc, slots in self._nlp.pipe(map(_with_stand_ins, texts), as_tuples=True):
             yield [
-                Token(_word(token, slots), token.tag_, token.dep_.lower(), token.head.i)
+                Token(
+                    _slot(token, slots) or self._cased(token),
+                    token.tag_,
+                    token.dep_.lower(),
+                    token.head.i,
+                )
                 for token in doc
             ]
+
+    def _cased(self, token: "SpacyToken") -> str:
+        """Only a name keeps its capital at the start of a sentence."""
+        if token.text == "I" or (token.i and token.nbor(-1).text not in SENTENCE_ENDS):
+            return token.text
+        is_name = token.tag_.startswith("NNP") and not self._is_common(token.lower_)
+        return token.text if is_name else token.lower_
 
 
 def _with_stand_ins(text: str) -> tuple[str, dict[int, str]]:
@@ -57,7 +72,8 @@ def _with_stand_ins(text: str) -> tuple[str, dict[int, str]]:
     return shown, slots
 
 
-def _word(token: "SpacyToken", slots: dict[int, str]) -> str:
+def _slot(token: "SpacyToken", slots: dict[int, str]) -> str | None:
+    """The topic, or both forms of a word that agrees with it."""
     slot, word = slots.get(token.idx), token.lower_
     if slot == TOPIC:
         return TOPIC
@@ -65,9 +81,7 @@ def _word(token: "SpacyToken", slots: dict[int, str]) -> str:
         return word + FORMS + ("they" if _is_subject_pronoun(token) else "them")
     if slot or ((token.tag_ == "VBZ" or word == "was") and _subject_offset(token) in slots):
         return word + FORMS + _PLURALS.get(word, token.lemma_.lower())
-    starts_sentence = token.is_sent_start or token.nbor(-1).text in ".!?"
-    is_name = token.tag_.startswith("NNP") or not starts_sentence or token.text == "I"
-    return token.text if is_name else word
+    return None
 
 
 def _is_subject_pronoun(token: "SpacyToken") -> bool:

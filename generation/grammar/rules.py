@@ -48,6 +48,8 @@ class RuleTable:
 
 def _rules_in(example: Example, story: Story) -> Iterator[tuple[str, str, str]]:
     for node in example.tree.nodes():
+        if node.label.is_phrase and not node.daughters:
+            continue  # a joint that is left for other examples to fill
         facts = facts_of(node)
         steps = story.phrase if node.daughters else story.word
         if node is example.tree and example.is_root:

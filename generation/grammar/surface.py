@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from generation.sclstm.text import article
+
 TOPIC = "X"
 # A word that agrees with the topic holds both its forms: "is|are", "its|their", "less|fewer".
 FORMS = "|"
 SENTENCE_ENDS = frozenset(".!?")
 
 _CLINGS = re.compile(r"[.,;:!?]+$|n't$|'(s|d|ll|re|ve|m)?$")
-_SOUNDS_LIKE_VOWEL = re.compile(r"(?!uni|use|one|once|eu)[aeiou]|hour|honest|honour")
 
 
 def realise(words: Sequence[str], topic: str, plural: bool) -> str:
@@ -17,8 +18,8 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
     for before, word, after in zip([".", *words], words, [*words[1:], ""], strict=False):
         if word == TOPIC:
             spoken = topic
-        elif word in ("a", "an") and after != TOPIC:
-            spoken = "an" if _SOUNDS_LIKE_VOWEL.match(after) else "a"
+        elif word in ("a", "an"):
+            spoken = article(topic if after == TOPIC else after)
         elif word == "'s" and before == TOPIC and plural and topic.endswith("s"):
             spoken = "'"
         else:

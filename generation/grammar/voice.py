@@ -1,5 +1,6 @@
 """A voice: an induced grammar, the decoder, the checks and the reranker, put together."""
 
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from typing import Self
 from generation.errors import GenerationError
 from generation.grammar import checks, storage
 from generation.grammar.decoder import Decoder, Grammar, Search
-from generation.grammar.occasion import Occasion
+from generation.grammar.joints import parts
+from generation.grammar.occasion import Occasion, presupposed_by
 from generation.grammar.request import OpinionRequest
 from generation.grammar.stories import STORIES
 from generation.grammar.surface import realise
@@ -19,9 +21,14 @@ from generation.grammar.trigrams import Trigrams
 DEFAULT_GRAMMAR = "lex"
 
 # A narrow search, repeated if need be. A wide one would say its few likeliest things every time.
-_SEARCH = Search(roots=2, branching=2, width=8, depth=30)
+_SEARCH = Search(roots=3, branching=2, width=20, depth=30)
 _ATTEMPTS = 40
-_CHANCE = 0.5  # the spread of the noise on a candidate's per-word score
+# The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
+# added to it for a topic word, a word for the story's event, a full thought and each new part.
+_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.6, 1.0, 0.6
+_FULL_WORDS = 18
+_WORN = 0.25  # taken off by the log of how often the corpus has the first three words
+_CHANCE = 0.3  # the spread of the noise on a score
 _PLAIN_OPENING = 0.6
 _TOPIC_FLOOR = 0.25  # a root without topic words, against 1 more for the weightiest word
 
@@ -61,7 +68,7 @@ class Voice:
                 text = realise(words, request.topic, request.plural)
                 if len(text) > request.max_length or repeats.exact(text):
                     continue
-                if self._fault(words, request, occasion):
+                if self._fault(tree, words, request, occasion):
                     continue
                 if not repeats.partial(text):
                     return Opinion(text, tree)
@@ -80,17 +87,26 @@ class Voice:
         self, forest: list[Tree], topic_words: dict[str, float], rng: random.Random
     ) -> Iterator[tuple[Tree, list[str]]]:
         def score(candidate: tuple[Tree, list[str]]) -> float:
-            words = candidate[1]
-            on_topic = max(topic_words.get(word, 0.0) for word in words)
-            return self.trigrams.per_word(words) + on_topic * _CHANCE + rng.gauss(0, _CHANCE)
+            tree, words = candidate
+            return (
+                self.trigrams.per_word(words)
+                + _ON_TOPIC * max(topic_words.get(word, 0.0) for word in words)
+                + _ON_THE_EVENT * bool(presupposed_by(words) - {"story"})
+                + _FULL * min(len(words) / _FULL_WORDS, 1.0)
+                + _NEW * min(len(parts(tree)) - 1, 2)
+                - _WORN * math.log(self.trigrams.counts.get(" ".join(words[:3]), 1))
+                + rng.gauss(0, _CHANCE)
+            )
 
         candidates = [(tree, tree.words()) for tree in forest if tree.is_complete]
         yield from sorted(candidates, key=score, reverse=True)
 
-    def _fault(self, words: list[str], request: OpinionRequest, occasion: Occasion) -> str | None:
+    def _fault(
+        self, tree: Tree, words: list[str], request: OpinionRequest, occasion: Occasion
+    ) -> str | None:
         return (
             checks.grammar(words, self.trigrams)
-            or checks.echoes(words)
+            or checks.echoes(parts(tree))
             or checks.stance(words, request.stance)
             or checks.grounding(words, occasion.holds)
             or checks.civility(words)

@@ -25,16 +25,16 @@ NEGATIONS = _words("not n't no never nothing nobody hardly")
 FUNCTION_WORDS = _words(
     """a an the and but or so as at by for from in into of on to with about than that this these
     it its they them their we us our you is are was be been has have had do does did will would can
-    could should not n't 's 'd 'll 're 've there what who x"""
+    could should not n't 's 'd 'll 're 've there what who X"""
 )
 
 UNCIVIL = re.compile(
     r"""\b(?:\w*fuck\w*|\w*shit\w*|cunt\w*|bitch\w*|bastard\w*|ass(?:es|holes?)?|arse(?:s|holes?)?
     |dick(?:s|heads?)?|pricks?|twats?|wank\w*|piss\w*|crap\w*|bollocks|damn\w*|wtf|sucks?|whores?
     |sluts?|idiot\w*|moron\w*|imbecil\w*|cretin\w*|retard\w*|stupid\w*|dumb\w*|fools?|clowns?
-    |losers?|liars?|crooks?|scum\w*|vermin|parasites?|morons?|thugs?|traitors?|cowards?|muppets?
+    |losers?|liars?|crooks?|scum\w*|vermin|parasites?|thugs?|traitors?|cowards?|muppets?
     |lunatics?|nutters?|psychos?|pathetic|brainless|evil|ugly|disgusting|corrupt|nazis?|fascists?
-    |racists?|bigots?|nigg\w+|fag\w*|trann(?:y|ies)|p(?:a)?edo\w*|kill|die|shot|hanged|shut\ up
+    |racists?|bigots?|nigg\w+|fag\w*|trann(?:y|ies)|p(?:a)?edo\w*|kill|die|hanged|shut\ up
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -1,0 +1,147 @@
+"""People's own comments, sifted into lines that a voice can safely learn from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from generation.errors import GenerationError
+from generation.grammar import checks
+from generation.grammar.corpus import Line
+from generation.grammar.induction import Parsed, lexicon_sentiment
+from generation.grammar.occasion import own_topic, presupposed_by
+from generation.grammar.parsing import Parser, Token
+from generation.grammar.surface import SENTENCE_ENDS, TOPIC, sentences_of
+from generation.grammar.words import APPRAISALS, NEGATIONS
+from generation.tables import read_table, read_text
+
+TEXT_COLUMNS = ("text", "comment", "post", "content", "body", "message", "fulltext", "value")
+_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
+_MOST_WORDS = 35
+_MOST_CHARACTERS = 5000  # of one comment
+_QUOTES = str.maketrans("’‘", "''")
+_LINKS_AND_TAGS = re.compile(r"https?://\S+|(?:\s#\w+)+\s*$|[^\w\s,.!?)\"”'%]+\s*$")
+# A reaction speaks of the news; any other sentence about the topic states the stance.
+_REACTS = re.compile(
+    r"\b(?:news|this|today|headline|story|what an?|(?:glad|good|great|sad|sorry|pleased|delighted"
+    r"|thrilled|nice|lovely|shame|disappoint\w+|gutted) to (?:see|hear|read))\b",
+    re.IGNORECASE,
+)
+_LEANS_BACK = re.compile(
+    r"(?:and|but|so|also|because|however|he|she|they|these|those|such)\b", re.I
+)
+_ONE_OCCASION = re.compile(
+    r"\b(?:yesterday|tomorrow|tonight|(?:last|next|this) (?:night|week|weekend|month|year|morning)"
+    r"|two|three|four|five|six|seven|eight|nine|ten|dozens?|hundreds?|thousands?|[mb]illions?"
+    r"|per ?cent)\b"
+)
+_BARE_REACTION = re.compile(
+    r"(?:what|this is|that's|that is) (?:an? )?(?P<degree>such an? |such |so |really |very )?"
+    r"(?P<appraisal>\w+)(?P<object> (?:news|story|development|to (?:hear|see|read)))?[.!]"
+)
+_MILD = ("good", "encouraging", "welcome", "sad", "disappointing", "frustrating", "worrying")
+
+
+@dataclass(frozen=True)
+class OwnTopic:
+    name: str
+    stance: int
+
+
+@dataclass
+class Sifted:
+    comments: int = 0
+    kept: list[Parsed] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)  # sentences, by fault
+    examples: dict[str, str] = field(default_factory=dict)  # the first with each fault
+
+    def drop(self, sentence: str, fault: str) -> None:
+        self.dropped[fault] += 1
+        self.examples.setdefault(fault, sentence)
+
+
+def read_comments(path: Path) -> Iterator[str]:
+    """A table's text column, or each line of a text file."""
+    if _TABLES.isdisjoint(suffix.lower() for suffix in path.suffixes[-2:]):
+        texts: Iterable[str | None] = read_text(path).splitlines()
+    else:
+        texts = (row.first(TEXT_COLUMNS) for row in read_table(path, TEXT_COLUMNS))
+    found = False
+    for text in texts:
+        if text := " ".join((text or "").translate(_QUOTES).split()):
+            found = True
+            yield text[:_MOST_CHARACTERS]
+    if not found:
+        raise GenerationError(
+            f"{path} holds no comments. Give one a line, or a table with a column called `text`."
+        )
+
+
+def sift_own(comments: Iterable[str], topics: Sequence[OwnTopic], parser: Parser) -> Sifted:
+    """An operator's sentences that name a topic and could be said again of another story."""
+    sifted, seen = Sifted(), set[str]()
+    # The longest name first, so that "coal power" is not taken for "coal".
+    by_name = {t.name.casefold(): t for t in sorted(topics, key=lambda t: -len(t.name))}
+    names = re.compile(rf"(?<![\w#@-])({'|'.join(map(re.escape, by_name))})(?![\w-])", re.I)
+    for comment in comments:
+        sifted.comments += 1
+        for sentence in sentences_of(_LINKS_AND_TAGS.sub("", comment).lstrip("-*• ")):
+            named = [by_name.get(name.casefold()) for name in names.findall(sentence)]
+            if not sentence or sentence.casefold() in seen:
+                continue
+            seen.add(sentence.casefold())
+            if len(named) != 1 or not named[0] or re.search(rf"\b{TOPIC}\b", sentence):
+                sifted.drop(sentence, "does not name one of the agenda's topics exactly once")
+            elif len(sentence.split()) > _MOST_WORDS:
+                sifted.drop(sentence, f"is over {_MOST_WORDS} words long")
+            else:
+                text = names.sub(TOPIC, sentence) + ("" if sentence[-1] in SENTENCE_ENDS else ".")
+                (tokens,) = parser.parse([text])
+                line = _own_line(text, tokens, named[0])
+                if isinstance(line, Line):
+                    sifted.kept.append((line, tokens))
+                else:
+                    sifted.drop(sentence, line)
+    return sifted
+
+
+def _own_line(text: str, tokens: Sequence[Token], topic: OwnTopic) -> Line | str:
+    """The sentence as a line of the corpus, or its fault."""
+    words = [token.word for token in tokens]
+    fault = checks.civility(words) or checks.stance(words, topic.stance)
+    if fault := fault or checks.self_contained(words):
+        return fault
+    if _ONE_OCCASION.search(text.lower()) or any(token.tag == "VBD" for token in tokens):
+        return "reports a fact or an event"
+    if len(words) < 4 or _LEANS_BACK.match(text):
+        return "does not stand on its own"
+    tone = lexicon_sentiment()(words)
+    side = 1 if topic.stance > 0 else -1
+    conditions = ("for" if side > 0 else "against", own_topic(topic.name))
+    if not _REACTS.search(text) and not presupposed_by(words):
+        # Tone misreads "we need less X", so it can only veto what has no negation or comparison.
+        is_plain = NEGATIONS.union(("less", "fewer", "than", "without")).isdisjoint(words)
+        if is_plain and tone * side < 0:
+            return "may take the other side"
+        return Line(text, 0, 0, conditions, is_own=True)
+    # "Good news for X" from an opponent is a complaint, so tone cannot tell which way it reacts.
+    is_ambiguous = side < 0 and re.search(rf"\b(?:news|day|result) for {TOPIC}\b", text)
+    felt = {APPRAISALS[word] for word in words if word in APPRAISALS}
+    if not tone or is_ambiguous or felt - {1 if tone > 0 else -1} or "better" in words:
+        return "is neither clearly glad nor clearly sorry"
+    sign = 1 if tone > 0 else -1
+    return Line(text, sign, sign, conditions, is_own=True)
+
+
+def open_reactions(comments: Iterable[str]) -> Iterator[Line]:
+    """The civil, context-free and evaluative sentences of open comments.
+
+    They name no topic, so they open an opinion that goes on to state the stance.
+    """
+    sentences = {s.lower() for comment in comments for s in sentences_of(comment)}
+    for found in filter(None, map(_BARE_REACTION.fullmatch, sorted(sentences))):
+        sign = APPRAISALS.get(found["appraisal"])
+        if sign and (found["degree"] or found["object"]):
+            is_mild = found["appraisal"] in _MILD and found[0].endswith(".")
+            yield Line(found[0].capitalize(), sign, 0, () if is_mild else ("strong",))
