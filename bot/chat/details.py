@@ -21,6 +21,7 @@ _CONTACT = {
 }
 _ASKING = {
     "address": r"address(?:es)?|where(?: is|s| are) (?:it|that|this|they|VENUE)|where it is"
+    r"|where ?abouts"
     r"|directions|get there|(?:what|which) street|(?:its|their|the) location",
     "phone": r"(?:tele)?phone|numbers?(?! of people)|call (?:them|it)|ring|contact",
     "postcode": r"post ?codes?|postal|zip|area code",
@@ -160,6 +161,10 @@ def _fact(venue: Venue, detail: str) -> str | None:
         case "rating" if venue.rating and (slot := rating_slot(venue.rating)):
             return f"the rating is {slot.filler or slot.value}"
     return None
+
+
+def points_to_one(message: Message) -> bool:
+    return message.says(f"(?:{'|'.join(_ORDINALS)}|previous) (?:one|place)")
 
 
 def _names_another(message: Message, wanted: list[str]) -> bool:

@@ -165,7 +165,8 @@ def _should_ask_first(dialogue: Dialogue) -> bool:
     """In public a question costs a whole post, so any wish at all gets an offer."""
     settled = sum(map(dialogue.wishes.is_settled, FACETS))
     is_impatient = dialogue.message.says("surprise me|you (?:choose|pick|decide)|up to you|just")
-    if is_impatient or dialogue.venue or (settled and details.asked_for(dialogue.message)):
+    expects_one = dialogue.intent == "ask_another" or details.asked_for(dialogue.message)
+    if is_impatient or dialogue.venue or (settled and expects_one):
         return False
     return settled < (1 if dialogue.audience.public else 2)
 

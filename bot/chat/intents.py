@@ -83,6 +83,10 @@ def _dining_intent(dialogue: Dialogue) -> str | None:
             return None
         is_elsewhere = guess in (*_UNCLEAR, *_ON_A_TOPIC) and message.foreign
         return None if is_elsewhere and not message.says(_EATING) else "find_restaurant"
+    if details.points_to_one(message) and dialogue.memory.shown and not message.says("not"):
+        return "ask_details"
+    if guess == "ask_details" and not dialogue.venue and dialogue.wishes.firm:
+        return "find_restaurant"  # they have passed over a question, and want a venue now
     if dialogue.pending in FACETS and (guess == "deny" or wishes.is_indifferent(message)):
         return "dont_care"
     if dialogue.pending in FACETS and guess == "affirm":

@@ -85,7 +85,8 @@ values:
     dearer: dearer, pricier, fancier, posher, more expensive, more upmarket
   family_friendly:
     "yes": child friendly, children friendly, kid friendly, kids friendly, family friendly,
-      child, children, kid, family, families, toddler, baby
+      child, children, kid, my family, the family, for families, family restaurant,
+      family meal, toddler, baby
     "no": adults only, adult only, child free, kid free
 
 # Words before "food" that name no cuisine.

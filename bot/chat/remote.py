@@ -9,7 +9,7 @@ from bot.feeds.links import shown
 
 _WEBHOOK = "/webhooks/rest/webhook"
 _SECONDS = 120  # the first article waits for the reader to load
-SILENT = "Rasa gave no answer. Is the action server running, with KIBITZ_AGENDA set?"
+SILENT = "Rasa gave no answer. If that keeps happening, check that the action server is running."
 
 
 class RasaChat:

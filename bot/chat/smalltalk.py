@@ -44,7 +44,10 @@ def give_help(dialogue: Dialogue) -> None:
 
 
 def acknowledge(dialogue: Dialogue) -> None:
-    if dialogue.message.says("thanks?|thx|cheers|ta|appreciated?") and dialogue.intent == "thank":
+    if (
+        dialogue.message.says("thanks?|thx|ty|cheers|ta|appreciated?")
+        and dialogue.intent == "thank"
+    ):
         dialogue.say(dialogue.rng.choice(("You're welcome.", "My pleasure.", "Any time.")))
     elif dialogue.intent == "deny" and dialogue.pending == "contact":
         dialogue.say("All right. Say “anything else?” if you'd like another suggestion.")

@@ -24,7 +24,7 @@ _NO_CARE = (
     r"|not (?:too |that |really )?(?:bothered|fussy|fussed|picky)|regardless|no matter|whatever"
 )
 _INDIFFERENT = re.compile(
-    rf"\b(?:{_NO_CARE}|(?:dont|do not) have a|forget)(?: (?:{_FILLER}|{_NOUN})\b)+"
+    rf"\b(?:{_NO_CARE}|(?:dont|do not) have a|forget|never mind)(?: (?:{_FILLER}|{_NOUN})\b)+"
     rf"|\b(?:(?:{_NOUN}) (?:(?:{_FILLER}) )*)+(?:really )?"
     r"(?:(?:doesnt|does not|dont|do not) matter"
     r"|(?:is not|isnt|is no) (?:important|object|an issue))"

@@ -143,6 +143,12 @@ def test_details_come_from_the_record(say, message, answer):
     assert say(message).text == answer
 
 
+def test_asking_for_details_passes_over_a_question(say):
+    turn = say("indian food", "what's the phone number?")
+    assert turn.slots["venue"] == "Saffron Yard"
+    assert "01632 960101" in turn.text
+
+
 def test_details_need_a_venue(say):
     assert say("what's the address?").texts[0] == "Which place do you mean?"
 

@@ -40,6 +40,7 @@ nlu:
       - see you
       - see you later
       - see ya
+      - laters
       - good night
       - I have to go
       - gotta go
@@ -75,6 +76,8 @@ nlu:
       - cheers
       - ta
       - thx
+      - ty
+      - thanks mate
       - great, thanks
       - ok thank you
       - perfect, thank you
@@ -514,6 +517,8 @@ nlu:
       - I'm easy
       - I don't know
       - not sure
+      - erm, not sure
+      - hmm, um, can't decide
       - no idea
       - dunno
       - you choose
@@ -536,6 +541,7 @@ nlu:
       - what else?
       - what else is there?
       - what else have you got
+      - what else u got pls
       - something else
       - somewhere else please
       - anywhere else?
@@ -602,6 +608,8 @@ nlu:
       - how do I contact them?
       - how can I call them
       - where is it?
+      - whereabouts is it?
+      - where abouts
       - where is that located?
       - how do I get there?
       - what area is it in?
@@ -634,6 +642,7 @@ nlu:
       - go back to the first one
       - what about the previous one?
       - the second one
+      - the last one
       - tell me about [The Copper Pot](venue)
       - describe [Luigi's](venue)
       - what is [Harbour Lights](venue) like?
