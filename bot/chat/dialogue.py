@@ -74,7 +74,8 @@ class Dialogue:
             self.memory.subject = Subject()  # the agenda has been edited since
         wanted = {facet: str(slots[facet]) for facet in FACETS if slots.get(facet)}
         self.wishes = Wishes(wanted, self.memory.avoided)
-        self.topic: str | None = slots.get("topic")
+        topic = bot.agenda.topic(slots.get("topic") or "")
+        self.topic = topic.name if topic else None
         self.pending, self.memory.asked = self.memory.asked, None
         self.memory.about_strangers_content = False
         self.memory.turns += 1

@@ -1,5 +1,6 @@
 """Questions about the last answer: why, in other words, shorter."""
 
+from agendas.content import Outcome
 from bot.chat import details, opinions
 from bot.chat.dialogue import Dialogue
 from bot.posts import OPINION_LENGTHS
@@ -10,6 +11,9 @@ _SHARES = (0.6, 0.8, 1.0)  # of the last wording's length, tried in turn for a s
 def explain(dialogue: Dialogue) -> None:
     """Each "why?" gets the next reason: the evidence, then the operator's points."""
     message, brief = dialogue.message, dialogue.memory.subject.brief
+    if message.topics and opinions.speaks_of_harm(dialogue):
+        opinions.stay_silent(dialogue, Outcome.SENSITIVE)
+        return
     if message.topics and (brief is None or brief.topic != message.topics[0]):
         opinions.turn_to_topic(dialogue, message.topics[0])
     elif message.foreign and not message.topics and message.says("support|against|like|hate|for"):

@@ -19,7 +19,10 @@ _THE_LAST = r"(?:it|that|this|them|think|opinion|view)(?: [?.!])*$"
 _NO_ARTICLE = Article("", "")
 # The sender's own words before a pasted text: "What do you make of this? ..."
 _PREAMBLE = re.compile(
-    r"\s*[^\n:?.]{0,40}\b(?:you|your|this|thoughts|comment)\b[^\n:?.]{0,30}[:?\n]\s*", re.IGNORECASE
+    r"(?:(?:hi|hey|hello)\W+)?(?:what do you|have you|did you|can you|what.s your|your|any|seen"
+    r"|thoughts|comment|read|look|check)\b[^\n:?.]{0,30}\b(?:this|these)(?: \w+)?[:?\n]\s*"
+    r"|thoughts[:?]\s*",
+    re.IGNORECASE,
 )
 _SILENCES = {
     Outcome.SENSITIVE: "That touches on harm to people, and it isn't for a bot to comment on.",
@@ -37,8 +40,8 @@ def give_opinion(dialogue: Dialogue) -> None:
         details.describe(dialogue, dialogue.venue)
     elif not message.topics:
         _no_view(dialogue, "I have no view on that.", from_stranger=False)
-    elif _speaks_of_harm(dialogue):
-        _stay_silent(dialogue, Outcome.SENSITIVE)
+    elif speaks_of_harm(dialogue):
+        stay_silent(dialogue, Outcome.SENSITIVE)
     else:
         for name in message.topics[:_MOST_TOPICS]:
             # After a stranger's claim, even the plain stance could be read as agreeing with it.
@@ -54,9 +57,13 @@ def comment_on_shared(dialogue: Dialogue) -> None:
     article = _shared_article(dialogue)
     if article is None:
         return
+    # A line or two gives the reader little to go on, so the wary word test has a say.
+    if not article.text and dialogue.message.topics and speaks_of_harm(dialogue):
+        stay_silent(dialogue, Outcome.SENSITIVE)
+        return
     reading = models.reader().read(bot.agenda, [article])[0]
     if reading.silence:
-        _stay_silent(dialogue, reading.silence.outcome)
+        stay_silent(dialogue, reading.silence.outcome)
         return
     match = reading.matches[0]
     # Nobody reviews a chat answer, so a story of hardship gets the stance and no cheer.
@@ -196,13 +203,13 @@ def _shared_article(dialogue: Dialogue) -> Article | None:
     return Article(title.strip(), body.strip()) if len(title) <= 200 else Article("", text)
 
 
-def _speaks_of_harm(dialogue: Dialogue) -> bool:
+def speaks_of_harm(dialogue: Dialogue) -> bool:
     from agendas.reading.silence import mentions_harm
 
     return mentions_harm(dialogue.message.masked)  # in which a topic's own words are hidden
 
 
-def _stay_silent(dialogue: Dialogue, outcome: Outcome) -> None:
+def stay_silent(dialogue: Dialogue, outcome: Outcome) -> None:
     if outcome in _SILENCES:
         reason = "Some things need a person's own words, and I am only a bot."
         dialogue.turn_to(Subject(reasons=[reason], from_stranger=True))

@@ -44,6 +44,8 @@ def give_help(dialogue: Dialogue) -> None:
 
 
 def acknowledge(dialogue: Dialogue) -> None:
+    # After a stranger's claim, even "All right" could be read as agreeing with it.
+    dialogue.memory.about_strangers_content = bool(dialogue.message.foreign)
     if (
         dialogue.message.says("thanks?|thx|ty|cheers|ta|appreciated?")
         and dialogue.intent == "thank"

@@ -11,7 +11,7 @@ from agendas.content import Article, ContentElement, News, Outcome
 from bot.context import Bot
 from bot.store.articles import ArticleRow
 from bot.store.drafts import DraftKind, DraftRow, DraftStatus
-from bot.store.outcomes import OutcomeRow, element_from_json
+from bot.store.outcomes import CorrectionRow, OutcomeRow, element_from_json
 
 _WITHDRAWN = (DraftStatus.REJECTED, DraftStatus.RETRACTED)
 _VOUCHED_FOR = (DraftStatus.APPROVED, DraftStatus.SENDING, DraftStatus.PUBLISHED)
@@ -31,6 +31,12 @@ def latest_story(bot: Bot, topic: str | None, besides: Collection[int] = ()) -> 
     its_outcome = and_(
         OutcomeRow.agenda == DraftRow.agenda, OutcomeRow.article_id == DraftRow.article_id
     )
+    its_correction = and_(
+        CorrectionRow.agenda == DraftRow.agenda,
+        CorrectionRow.title == DraftRow.title,
+        CorrectionRow.text == DraftRow.story,
+        CorrectionRow.topic == DraftRow.topic,
+    )
     if topic:
         # A story on several topics is drafted under one of them.
         matches = cast(OutcomeRow.matches, Text)
@@ -39,15 +45,18 @@ def latest_story(bot: Bot, topic: str | None, besides: Collection[int] = ()) -> 
     else:
         is_on_topic = DraftRow.topic.in_([topic.name for topic in bot.agenda.topics])
     query = (
-        select(DraftRow, date)
+        select(DraftRow, date, CorrectionRow.label)
         .outerjoin(ArticleRow)
         .outerjoin(OutcomeRow, its_outcome)
+        .outerjoin(CorrectionRow, its_correction)
         .where(
             DraftRow.agenda == bot.agenda.key,
             DraftRow.kind == DraftKind.COMMENT,
             DraftRow.status.not_in(_WITHDRAWN),
             DraftRow.id.not_in(besides),
-            or_(OutcomeRow.outcome.is_(None), OutcomeRow.outcome == Outcome.DRAFTED),
+            DraftRow.match.is_not(None),  # the operator's own answer to a sensitive story has none
+            func.coalesce(OutcomeRow.outcome, Outcome.DRAFTED) == Outcome.DRAFTED,
+            func.coalesce(CorrectionRow.label, "").not_in((Outcome.SENSITIVE, Outcome.OFF_TOPIC)),
             is_on_topic,
         )
         .order_by(date.desc(), DraftRow.id.desc())
@@ -57,8 +66,9 @@ def latest_story(bot: Bot, topic: str | None, besides: Collection[int] = ()) -> 
         row = session.execute(query).first()
     if row is None:
         return None
-    draft, when = row
+    draft, when, correction = row
     match = ContentElement(topic or draft.topic, News.UNSURE, 0.0)
-    if draft.match and draft.topic == match.topic and draft.status in _VOUCHED_FOR:
+    is_vouched_for = draft.topic == match.topic and draft.status in _VOUCHED_FOR
+    if draft.match and is_vouched_for and correction in (None, draft.match["news"]):
         match = element_from_json(draft.match)
     return Story(draft.id, draft.article, when, match)

@@ -5,6 +5,7 @@ from sqlalchemy import func, select
 
 from agendas.content import Article
 from agendas.schema import Agenda
+from bot import review
 from bot.chat.conversation import reply_to
 from bot.chat.message import FAILED, TOO_LONG
 from bot.cli.startup import action_runner
@@ -109,8 +110,16 @@ def test_other_subjects_get_no_view_and_the_list(say, subject):
     )
 
 
-def test_a_question_about_harm_gets_no_opinion(say):
-    turn = say("my son was killed cycling, what do you think?")
+@pytest.mark.parametrize(
+    "message",
+    [
+        "my son was killed cycling, what do you think?",
+        "why do cyclists get killed?",
+        "Cyclist injured at roundabout",
+    ],
+)
+def test_a_message_about_harm_gets_no_opinion(say, message):
+    turn = say(message)
     assert "isn't for a bot" in turn.text
     assert turn.slots["topic"] is None
 
@@ -172,6 +181,15 @@ def test_the_news_is_the_latest_story_that_was_not_turned_down(say, draft):
     assert "news for coal" not in say("why?").text  # nobody has checked that reading
     assert say("any other news?").text == "I have nothing more on coal."
     assert "Lanes open" in say("what's the latest?").text
+
+
+def test_a_correction_after_publishing_is_heeded(say, db, draft):
+    bot = Bot(AGENDA, action_runner(), db)
+    draft("Mine shuts", DraftStatus.PUBLISHED, 1)
+    review.correct(bot, 1, review.Label.GOOD, NOW)
+    assert "bad news" not in say("anything new on coal?", "why?").text
+    review.correct(bot, 1, review.Label.SENSITIVE, NOW)
+    assert say("anything new on coal?").text == "I have no recent story on coal."
 
 
 @pytest.mark.parametrize(("outcome", "is_told"), [("drafted", True), ("sensitive", False)])
