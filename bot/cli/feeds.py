@@ -15,4 +15,4 @@ def import_opml(
     """Print a feed reader's subscriptions as the `feeds:` block of an agenda."""
     from bot.feeds.opml import feeds_block, read_opml
 
-    print(feeds_block(read_opml(path)), end="")
+    typer.echo(feeds_block(read_opml(path)).encode(), nl=False)  # agendas are UTF-8 in any locale
