@@ -96,7 +96,7 @@ def any_xml_entries(text: str) -> Entries:
     entries = [
         Entry(
             guid=_first(entry, "id"),
-            link=_first(entry, "feedburner_origlink") or _feedparser_link(entry),
+            link=_first(entry, "feedburner_origlink") or _feedparser_link(entry, parsed.feed),
             title=_first(entry, "title"),
             body=max(
                 [_first(entry, "summary"), *(part.value for part in entry.get("content", []))],
@@ -111,11 +111,11 @@ def any_xml_entries(text: str) -> Entries:
     return Entries(_first(parsed.feed, "title"), _first(parsed.feed, "link"), entries)
 
 
-def _feedparser_link(entry: Any) -> str:
+def _feedparser_link(entry: Any, feed: Any) -> str:
     link = _first(entry, "link")
     # feedparser takes any id for a link, and an empty link for the feed's own address.
     borrowed = entry.get("guidislink") and not link.startswith("http")
-    return "" if borrowed or link == entry.get("title_detail", {}).get("base") else link
+    return "" if borrowed or link == feed.get("title_detail", {}).get("base") else link
 
 
 def _rss_entry(item: etree._Element) -> Entry:

@@ -106,6 +106,12 @@ def test_items_may_lack_a_title_or_a_link():
         assert found == [("", "Just a note.", "https://town.test/n"), ("Hi", "", "")]
 
 
+def test_an_item_may_be_its_own_base():
+    document = rss(f"<item xml:base='{CAFE.url}'><title>Hi</title><link>{CAFE.url}</link></item>")
+    for body in (document, document + "&"):
+        assert parse_feed(body.encode(), BASE).items[0].url == CAFE.url
+
+
 def test_a_file_resolves_links_against_the_site_that_it_names():
     document = rss("<link>https://town.test/</link>", item("Hi", "/hi"))
     assert parse_feed(document.encode()).items[0].url == "https://town.test/hi"
