@@ -1,7 +1,7 @@
 PYTHON := .venv/bin/python
 INSTALLED := .venv/installed
 
-.PHONY: demo test install lint test-wheel constraints
+.PHONY: demo test install lint test-wheel docs constraints
 
 demo: install
 	@.venv/bin/kibitz demo
@@ -29,6 +29,9 @@ test-wheel:
 	venv/bin/pip install --quiet --no-compile --constraint "$(CURDIR)/constraints.txt" \
 		"git+file://$(CURDIR)" && \
 	venv/bin/kibitz demo
+
+docs: install
+	$(PYTHON) -m docs.generate
 
 # Pins what is installed now, without local build tags, so that the file works on any machine.
 constraints:

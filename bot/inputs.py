@@ -21,6 +21,7 @@ MAX_HEADLINE_WORDS = 30
 
 Entry = tuple[Any, Article]  # its id, and the article
 
+_NOT_JSON_LINES = "save it as JSON lines in UTF-8, with one article on each line"
 _HTML = re.compile(r"<(!doctype html|html|head|body|article|p|h1|div)[\s>]", re.IGNORECASE)
 
 
@@ -52,7 +53,8 @@ def _open(source: str) -> AbstractContextManager[BufferedReader]:
 
 def _read_file(file: BufferedReader, name: str) -> Iterator[Entry | BotError]:
     head = file.peek(4096)
-    if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and not is_feed(head):
+    starts_as_json = head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    if ".jsonl" in Path(name).suffixes or (starts_as_json and not is_feed(head)):
         yield from _read_json_lines(file, name)
         return
     body = file.read(MAX_FEED_BYTES + 1)
@@ -66,7 +68,7 @@ def _read_file(file: BufferedReader, name: str) -> Iterator[Entry | BotError]:
     if not text or "\0" in text or text.startswith("%PDF"):
         raise FeedError("there is no text in it. Give a text, HTML, feed or JSONL file")
     if re.match(r"\[?\s*\{", text):
-        raise FeedError("save it as JSON lines in UTF-8, with one article on each line")
+        raise FeedError(_NOT_JSON_LINES)
     if _HTML.search(text, 0, 4096):
         from bot.feeds.extraction import extract_page
 
@@ -89,8 +91,8 @@ def _read_json_lines(file: BufferedReader, name: str) -> Iterator[Entry | BotErr
         if len(line) == MAX_FEED_BYTES:
             raise FeedError(f"line {number} is over the limit of {MAX_FEED_BYTES // 10**6} MB")
         text = decode(line).strip()
-        if text == "{":
-            raise FeedError("save it as JSON lines, with one whole article on each line")
+        if text in ("{", "[") or "\0" in text:
+            raise FeedError(_NOT_JSON_LINES)
         if not text:
             continue
         try:

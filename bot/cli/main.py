@@ -1,5 +1,6 @@
 """The entry point."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -17,11 +18,13 @@ COMMAND_MODULES = [
     "reviewing",
     "state",
     "publishing",
+    "describe",
     "chat",
     "feeds",
 ]
 TRAINING_MODULES = [
     "voice_models",
+    "description_models",
     "page_figures",
     "chat_figures",
 ]
@@ -48,6 +51,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that cannot show every character
     try:
         build_app()()
     except OPERATOR_ERRORS as error:

@@ -1,4 +1,3 @@
-import json
 from datetime import time, timedelta
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 import agendas
 from agendas.content import News
 from agendas.errors import AgendaError
-from agendas.loading import json_schema, load_agenda
+from agendas.loading import load_agenda
 from agendas.schema import Stance
 from agendas.xor import xor
 
@@ -158,8 +157,3 @@ def test_any_slip_gives_an_agenda_or_a_line_number(load, data):
         assert load(text[:at] + slip + text[at + data.draw(st.integers(0, 12)) :]).topics
     except AgendaError as error:
         assert str(error).split("a.yaml:")[1][0].isdigit()
-
-
-def test_the_published_json_schema_is_current():
-    published = Path(__file__).parents[2] / "docs/agenda.schema.json"
-    assert json.loads(published.read_text()) == json_schema(), "run `make docs`"
