@@ -5,7 +5,7 @@ from bot.chat import details, opinions
 from bot.chat.dialogue import Dialogue
 from bot.posts import OPINION_LENGTHS
 
-_SHARES = (0.6, 0.8, 1.0)  # of the last wording's length, tried in turn for a shorter one
+_SHARES = (0.75, 1.0)  # of the last wording's length, tried in turn for a shorter one
 
 
 def explain(dialogue: Dialogue) -> None:
