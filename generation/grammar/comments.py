@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import regex
+
 from generation.errors import GenerationError
 from generation.grammar import checks
 from generation.grammar.corpus import Line
@@ -21,7 +23,9 @@ _TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 _MOST_WORDS = 35
 _MOST_CHARACTERS = 5000  # of one comment
 _QUOTES = str.maketrans("’‘", "''")
-_LINKS_AND_TAGS = re.compile(r"https?://\S+|(?:\s#\w+)+\s*$|[^\w\s,.!?)\"”'%]+\s*$")
+_LINKS_AND_TAGS = regex.compile(
+    r"https?://\S+|\p{Extended_Pictographic}\ufe0f?|(?<=[.!?])(?: #\w+)+|(?: #\w+)+$"
+)
 # A reaction speaks of the news; any other sentence about the topic states the stance.
 _REACTS = re.compile(
     r"\b(?:news|this|today|headline|story|what an?|(?:glad|good|great|sad|sorry|pleased|delighted"
@@ -86,7 +90,7 @@ def sift_own(comments: Iterable[str], topics: Sequence[OwnTopic], parser: Parser
     names = re.compile(rf"(?<![\w#@-])({'|'.join(map(re.escape, by_name))})(?![\w-])", re.I)
     for comment in comments:
         sifted.comments += 1
-        for sentence in sentences_of(_LINKS_AND_TAGS.sub("", comment).lstrip("-*• ")):
+        for sentence in sentences_of(_LINKS_AND_TAGS.sub("", comment).strip('-*•"“” ')):
             named = [by_name.get(name.casefold()) for name in names.findall(sentence)]
             if not sentence or sentence.casefold() in seen:
                 continue

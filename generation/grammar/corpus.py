@@ -9,8 +9,15 @@ from generation.grammar.occasion import CONDITIONS
 
 WRITTEN = Path(__file__).with_name("written")
 
-_REACTIONS = {"glad": 1, "sorry": -1, "stance": 0}
-_THEN_STANCE = "+stance"
+# By a heading's first word: the sentiment of a line's first sentence, and of its later ones.
+_SENTIMENTS = {
+    "glad": [(1, 1)],
+    "sorry": [(-1, -1)],
+    "stance": [(0, 0)],
+    "glad+stance": [(1, 0)],
+    "sorry+stance": [(-1, 0)],
+    "reason": [(1, 1), (-1, -1), (0, 0)],
+}
 
 
 @dataclass(frozen=True)
@@ -19,26 +26,24 @@ class Line:
     sentiment: int  # of its first sentence, toward the news
     later: int  # of its other sentences: the same, or 0 where they only state the stance
     conditions: tuple[str, ...]
-    is_tied: bool = False  # its later clauses lean on its first, and stay with it
+    is_tied: bool = False  # its parts lean on each other, so it stays whole
     is_own: bool = False  # an operator wrote it
 
 
 def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
     """A heading is `[glad for team|person result]`. `!` marks a line as strong, `=` as tied."""
     for path in sorted(folder.glob("*.txt")):
-        sign, later, conditions = 0, 0, list[str]()
+        role, conditions = "stance", list[str]()
         for number, text in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             if text.startswith("[") and text.endswith("]"):
-                reaction, *conditions = text.strip("[]").split()
-                name = reaction.removesuffix(_THEN_STANCE)
-                unknown = {n for c in conditions for n in c.split("|")} - CONDITIONS
-                if unknown := unknown | ({name} - _REACTIONS.keys()):
+                role, *conditions = text.strip("[]").split()
+                names = {name for condition in conditions for name in condition.split("|")}
+                if unknown := (names - CONDITIONS) | ({role} - _SENTIMENTS.keys()):
                     raise GenerationError(f"{path}, line {number}: unknown {sorted(unknown)}")
-                sign = _REACTIONS[name]
-                later = sign if name == reaction else 0
             elif text and not text.startswith("#"):
                 words = text.lstrip("=!")
                 marks = text.removesuffix(words)
                 strength, strong = (2, ["strong"]) if "!" in marks else (1, [])
-                sentiments = strength * sign, strength * later
-                yield Line(words, *sentiments, (*conditions, *strong), is_tied="=" in marks)
+                for first, later in _SENTIMENTS[role]:
+                    sentiments = strength * first, strength * later
+                    yield Line(words, *sentiments, (*conditions, *strong), is_tied="=" in marks)

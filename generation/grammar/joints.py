@@ -23,20 +23,25 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?:^| )(?:{pattern})$")
 
 
-# The joints within a clause, by the words that come before them. The first match wins.
+# The joints within a clause, by the words that come before them.
 _VERDICT = _cue(
     r"(?:this|that) (?:is|'s|counts as|looks like|feels like|strikes us as)"
     r"|call (?:this|that)|(?:count|see|take) (?:this|that) as"
 )
 _COMPLEMENTS = {
-    "WISH": _cue(r"(?:'d|would|want|hope|hoping|wait|forward)\b.* (?:to|rather) see"),
-    "SIGHT": _cue(r"to see|(?:like|love|enjoy|hate) seeing"),
     "HOPE": _cue(r"(?:we|'s|we \w+) (?:hope|hoping)(?: that)?|fingers crossed that"),
     "PREDICATE": _cue(r"(?:this|that) (?:is|'s)"),
     "WHEN": _cue(r"when|whenever"),
     "WHO": _cue(r"(?:for|to) (?:anyone|everyone|anybody|everybody) who"),
 }
+_IN_REACTIONS = {"SIGHT": _cue(r"(?<!want )to see|(?:like|love|enjoy|hate) seeing")}
+_IN_STANCES = {"WISH": _cue(r"(?:'d|would|want|hope|hoping)\b.* to see")}
 _BEFORE_CLAIM = _cue(r"|[,:]|(?:think|believe|convinced)(?: that)?")
+# Nobody has checked an operator's sentences for the likes of "we'd hate to see X banned".
+_PLAIN_FRAME = re.compile(
+    r"|(?:we|I) (?:think|believe|hope)(?: that)?|(?:this|that) (?:is|'s)"
+    r"|(?:we|I) (?:'d love|'d like|want) to see|(?:it 's |so )?(?:glad|good|great|sad|sorry) to see"
+)
 _BREAKS = frozenset(",:;")
 _CONJUNCTIONS = ("and", "but", "because")
 _SILENCE = Tree(Label("none", 0, SILENT, HEAD))
@@ -92,7 +97,7 @@ class Jointed:
             clause = _pair(clause, self._projection.span([end + 1]), sentiment)
         # An answer belongs to its question, and what follows "but" to the very words before it.
         is_tied = self._line.is_tied or words[end] == "?" or name in ("BUT", "BECAUSE")
-        is_tied = is_tied or (name == "AND" and TOPIC in rest.words())  # the first half set it up
+        is_tied = is_tied or (name == "AND" and (self._line.is_own or TOPIC in rest.words()))
         return _pair(clause, rest if is_tied else self._joint(name, rest, feeling), sentiment)
 
     def _ends_clause(self, index: int) -> bool:
@@ -112,7 +117,7 @@ class Jointed:
 
     def _clause(self, start: int, end: int, sentiment: int, inside: bool = False) -> Tree:
         for index in range(start + inside, end):
-            if name := self._joint_at(start, index, end):
+            if name := self._joint_at(start, index, end, sentiment):
                 joint = self._joint(name, self._clause(index, end, sentiment, True), sentiment)
                 if index == start:
                     return joint
@@ -124,16 +129,27 @@ class Jointed:
         negated = not NEGATIONS.isdisjoint(self._words[start:end])
         return tree if negated else _with_open_appraisals(tree, sentiment)
 
-    def _joint_at(self, start: int, index: int, end: int) -> str | None:
+    def _joint_at(self, start: int, index: int, end: int, sentiment: int) -> str | None:
         """Only a phrase about the topic moves; any other may lean on what came before it."""
         before, phrase = " ".join(self._words[start:index]), self._words[index:end]
-        if TOPIC not in phrase or phrase == [TOPIC] or not _BREAKS.isdisjoint(phrase):
+        if (
+            self._line.is_tied
+            or TOPIC not in phrase
+            or phrase == [TOPIC]
+            or not _BREAKS.isdisjoint(phrase)
+        ):
             return None
-        if phrase[0] in ("that", "to", "n't"):
+        # What someone "who wants to see" something wants is not what we are glad to see.
+        if phrase[0] in ("that", "to", "n't") or self._words[start - 1 : start] == ["who"]:
+            return None
+        if index and self._words[index - 1] in _CONJUNCTIONS:
+            return None
+        if self._line.is_own and not _PLAIN_FRAME.fullmatch(before):
             return None
         if phrase[0] in ("a", "an") and _VERDICT.search(before):
             return "VERDICT"
-        if name := next((name for name, cue in _COMPLEMENTS.items() if cue.search(before)), None):
+        cues = _COMPLEMENTS | (_IN_REACTIONS if sentiment else _IN_STANCES)
+        if name := next((name for name, cue in cues.items() if cue.search(before)), None):
             return name
         claims = phrase[0] == TOPIC and any(FORMS in word for word in phrase[1:3])
         if not claims or not _BEFORE_CLAIM.search(before):

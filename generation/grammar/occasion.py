@@ -28,6 +28,7 @@ PRESUPPOSED |= dict.fromkeys(["this", "these", "news", "story", "headline", "tod
 _BOOSTS = {
     **dict.fromkeys(("for", "against", "story"), 1.0),
     **dict.fromkeys((*KINDS, "bare", "chat", *_TABLE["topics"]), 1.5),
+    **dict.fromkeys(_TABLE["families"], 25.0),
     **dict.fromkeys(REGISTERS, 2.5),
     **dict.fromkeys(EVENTS, 12.0),
     "unsure": 5.0,
@@ -79,14 +80,18 @@ def presupposed_by(words: Iterable[str]) -> set[str]:
 def _traits(request: OpinionRequest) -> set[str]:
     name = request.topic.lower()
     traits = {trait for trait, pattern in _TABLE["topics"].items() if re.search(pattern, name)}
-    if request.kind != "cause":
+    stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)
+    families = {family for family, names in _TABLE["families"].items() if re.fullmatch(names, stem)}
+    if request.kind in ("team", "person"):
         return {request.kind}
+    if request.kind != "cause":
+        return {request.kind, *families}
     if "people" in traits:  # they do things, which can be criticised; they are not a thing
-        return {"organisation", "people"}
+        return {"organisation", *families}
     # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
     if request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name):
         traits.add("bare")
-    return {"cause", *traits}
+    return {"cause", *traits, *families}
 
 
 def _of_story(request: OpinionRequest) -> set[str]:

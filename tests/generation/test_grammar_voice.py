@@ -1,0 +1,191 @@
+"""The bundled voice, and the checks that stand between it and a post."""
+
+import random
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+from bot.evaluation.opinions import variety
+from generation.errors import GenerationError
+from generation.grammar import checks
+from generation.grammar.corpus import read_corpus
+from generation.grammar.occasion import EVENTS, KINDS, Occasion
+from generation.grammar.request import OpinionRequest
+from generation.grammar.surface import sentences_of
+from generation.grammar.voice import Voice
+
+CYCLING = OpinionRequest("cycling", "cause", False, 1, 1, "Something changed\nIt did.")
+TEAM = replace(CYCLING, topic="Avon", kind="team", plural=True)
+MATCH = "The striker scored twice in the league match, to the joy of the coach."
+
+
+@pytest.fixture(scope="module")
+def voice():
+    return Voice.load()
+
+
+def many(voice, request, count=60, **changes):
+    rng = random.Random(0)
+    return [voice.write(replace(request, **changes), rng).text for _ in range(count)]
+
+
+def events(story):
+    return Occasion(replace(CYCLING, story=story)).holds & set(EVENTS)
+
+
+@pytest.mark.parametrize("grammar", ["base", "lex", "rr"])
+def test_every_case_of_every_kind_has_a_whole_opinion(grammar):
+    voice, rng = Voice.load(grammar=grammar), random.Random(0)
+    for kind, stance, news in product(KINDS, (2, 1, -1, -2), (1, 0, -1)):
+        request = replace(CYCLING, topic="Zed", kind=kind, stance=stance, sentiment=stance * news)
+        opinion = voice.write(request, rng)
+        assert opinion.tree.is_complete
+        assert opinion.tree.label.sentiment in (request.sentiment, int(request.sentiment / 2))
+        assert re.fullmatch(r"[A-Z][\w ,.:;!?'-]+[.!]", opinion.text)
+        assert opinion.text.count("Zed") == 1
+
+
+def test_the_bundled_grammar_was_induced_from_the_present_corpus(voice):
+    for line in read_corpus():
+        words = re.findall(r"(?<= )[a-z]+ [a-z]+ [a-z]+(?= )", line.text.partition("X")[0])
+        assert all(voice.trigrams.knows(*w.split()) for w in words), line.text
+
+
+def test_a_seed_repeats_the_wording(voice):
+    assert many(voice, CYCLING, 5) == many(Voice.load(), CYCLING, 5)
+
+
+def test_opinions_are_varied_and_mostly_new(voice):
+    measured = variety(voice, CYCLING, 150, random.Random(0))
+    assert measured.distinct > 0.95
+    assert measured.new > 0.6
+
+
+def test_a_chat_refers_to_no_news(voice):
+    for stance in (2, -1):
+        for text in many(voice, CYCLING, story="", stance=stance, sentiment=stance):
+            assert not re.search(r"\b(this|news|story|today|here to read)\b", text, re.I), text
+
+
+def test_an_unsure_reading_passes_no_verdict_on_the_news(voice):
+    for text in many(voice, CYCLING, sentiment=0):
+        assert not re.search(r"\b(good|bad|welcome|sad) news|\b(glad|sorry) to hear", text, re.I)
+
+
+def test_a_plural_topic_takes_plural_verbs(voice):
+    for stance, sentiment in ((1, 0), (-1, 0), (1, -1)):
+        changes = {"topic": "ID cards", "plural": True, "stance": stance, "sentiment": sentiment}
+        for text in many(voice, CYCLING, **changes):
+            assert not re.search(r"(^|[.,:] |think |hope )ID cards (is|has|\w+s)\b", text), text
+            assert "less ID cards" not in text
+
+
+@pytest.mark.parametrize(
+    ("topic", "kind"),
+    [("the minimum wage", "cause"), ("Avon", "team"), ("cyclists", "cause"), ("Brexit", "cause")],
+)
+def test_only_a_bare_cause_can_be_had_more_or_less_of(topic, kind):
+    occasion = Occasion(replace(CYCLING, topic=topic, kind=kind))
+    assert occasion.weigh("for cause bare") == 0
+    assert Occasion(CYCLING).weigh("for cause bare") > 0
+
+
+def test_reasons_need_the_whole_name_of_their_family():
+    def has_reasons(topic):
+        return "fossil" in Occasion(replace(CYCLING, topic=topic)).holds
+
+    assert has_reasons("coal") and has_reasons("the oil industry")
+    assert not has_reasons("olive oil") and not has_reasons("a coal ban")
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        (f"Avon 2-1 Brill\n{MATCH}", {"result"}),
+        (f"Avon 1-1 Brill\n{MATCH}", set()),
+        (f"Avon hope to beat Brill\n{MATCH}", set()),
+        (f"Avon fined after win\n{MATCH}", set()),
+        ("Avon wins planning appeal\nThe court sat briefly.", {"ruling"}),
+        ("City bans coal\nFrom May.", {"ban"}),
+        ("City lifts ban on coal\nFrom May.", set()),
+        ("Bike sales jump\nThey rose 12% in May.", {"figures"}),
+        ("Mine to close\nThe firm will cut 300 jobs.", {"closure", "hardship"}),
+    ],
+)
+def test_events_are_read_from_the_story(story, expected):
+    assert events(story) - {"growth"} == expected
+
+
+def test_a_win_is_spoken_of_only_when_there_was_one(voice):
+    def wins(story):
+        texts = many(voice, TEAM, story=story)
+        return sum(bool(re.search(r"\b(win|victory|result|scoreline)\b", t)) for t in texts)
+
+    assert wins(f"Avon 2-1 Brill\n{MATCH}") > 15
+    assert wins(f"Avon unveil kit\n{MATCH}") == 0
+
+
+def test_the_topic_model_settles_the_register():
+    request = replace(CYCLING, story="Something changed\nThe minister said so.")
+    assert "policy" not in Occasion(request).holds
+    assert "policy" in Occasion(replace(request, topic_words={"law": 0.3, "bus": 0.7})).holds
+
+
+def test_nobody_gloats_over_an_injury_or_lost_jobs(voice):
+    hurt = f"Avon captain ruled out\nHe has a knee injury. {MATCH}"
+    for text in many(voice, TEAM, 20, story=hurt, stance=-2, sentiment=2):
+        assert re.search(r"injur|recover", text), text
+    for text in many(voice, CYCLING, 20, story="Pit shuts\nIt will cut 300 jobs.", stance=-1):
+        assert re.search(r"people|workers|affected|livelihoods|jobs|those facing", text), text
+
+
+def test_recent_opinions_lend_no_sentence(voice):
+    rng, recent = random.Random(0), []
+    for _ in range(40):
+        text = voice.write(replace(CYCLING, recent=recent), rng).text
+        assert not {s for old in recent[:12] for s in sentences_of(old)} & set(sentences_of(text))
+        recent.insert(0, text)
+
+
+def test_a_tight_limit_gets_shorter_parts_or_nothing(voice):
+    assert all(len(t) <= 45 and t[-1] in ".!" for t in many(voice, CYCLING, 20, max_length=45))
+    assert voice.write(replace(CYCLING, max_length=10), random.Random(0)) is None
+
+
+@pytest.mark.parametrize(
+    ("check", "text", "fault"),
+    [
+        (lambda w: checks.stance(w, 1), "X is a disgrace .", "takes the other side"),
+        (lambda w: checks.stance(w, -1), "sad news for X .", "takes the other side"),
+        (lambda w: checks.stance(w, -1), "a setback for X is welcome .", None),
+        (checks.civility, "only idiots like X .", "is uncivil"),
+        (checks.self_contained, "X rose 40 % .", "gives a number"),
+        (checks.self_contained, "Patel likes X .", "names someone or something"),
+        (checks.self_contained, "I rode for X .", "tells of someone's own experience"),
+        (lambda w: checks.grounding(w, {"story"}), "what a win for X .", "presupposes"),
+        (lambda w: checks.grounding(w, {"result"}), "what a win for X .", None),
+        (lambda w: checks.echoes([w[:3], w[3:]]), "glad of X . we 're glad", "repeats itself"),
+    ],
+)
+def test_each_check_names_its_fault(check, text, fault):
+    found = check(text.split())
+    assert found is None if fault is None else found.startswith(fault)
+
+
+def test_a_missing_or_damaged_voice_says_what_to_do(tmp_path):
+    with pytest.raises(GenerationError, match=r"no voice in .*kibitz train voice"):
+        Voice.load(tmp_path / "nowhere")
+    (tmp_path / "lex.json.gz").write_text("not a voice")
+    with pytest.raises(GenerationError, match="cannot be read as a voice"):
+        Voice.load(tmp_path)
+
+
+def test_writing_needs_no_heavy_library():
+    code = "import sys, generation.grammar.voice as v; v.Voice.load(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "generation.grammar.voice" in loaded
+    assert not {"torch", "spacy", "numpy"} & set(loaded.split())
