@@ -18,6 +18,7 @@ from bot.store.outcomes import OutcomeRow
 DRAFTS_PER_PAGE = 20
 ARTICLES_PER_PAGE = 50
 MAX_SEARCH_WORDS = 8
+MAX_COPIES = 1000  # of one link; some feeds give every item the same
 
 Item = TypeVar("Item")
 
@@ -69,14 +70,18 @@ def decided_drafts(bot: Bot, statuses: Sequence[DraftStatus], before: int | None
 
 
 def read_articles(bot: Bot, outcome: str, search: str, before: int | None) -> Page[OutcomeRow]:
-    """Newest first. A search reads SEARCHED_ARTICLES at a time."""
+    """Newest first. A whole link is looked up; any other search reads a stretch at a time."""
     ours = [OutcomeRow.agenda == bot.agenda.key]
     ours += [OutcomeRow.outcome == outcome] if outcome else []
     ours += [OutcomeRow.article_id < before] if before else []
     newest_first = OutcomeRow.article_id.desc()
     with bot.db.reading() as session:
         unread = None
-        if search:
+        link = LinkCleaner()(search)
+        same_link = select(ArticleRow.id).filter_by(url=link).order_by(ArticleRow.id.desc())
+        if link and (copies := session.scalars(same_link.limit(MAX_COPIES)).all()):
+            ours += [OutcomeRow.article_id.in_(copies)]
+        elif search:
             ids = select(OutcomeRow.article_id).where(*ours).order_by(newest_first)
             unread = session.scalar(ids.offset(SEARCHED_ARTICLES).limit(1))
             ours += [OutcomeRow.article_id > (unread or 0), *_search_terms(search)]

@@ -121,8 +121,9 @@ def test_a_bounded_search_says_so_and_can_go_on_without_a_gap(desk, monkeypatch)
     monkeypatch.setattr(listings, "SEARCHED_ARTICLES", 3)
     monkeypatch.setattr(listings, "ARTICLES_PER_PAGE", 2)
     titles = ["coal 1", "x", "x", "x", "x", "coal 2", "coal 3", "coal 4", "coal 5", "x", "x"]
-    for title in titles:
-        desk.article(title)
+    for number, title in enumerate(titles):
+        desk.article(title, url=f"https://example.org/{number}")
+    assert headlines(read(desk, "/articles", q="https://example.org/0")) == ["coal 1"]
     page, found = read(desk, "/articles", q="coal"), []
     assert "there are older ones" in page.text_content()
     while onward(page):
