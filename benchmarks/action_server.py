@@ -20,6 +20,7 @@ from typing import Any
 from unittest.mock import patch
 
 import httpx
+import rasa_sdk
 import typer
 
 from agendas.loading import load_agenda
@@ -52,6 +53,7 @@ def main(
         print(f"Embedded, every turn: {_summary(figures.seconds)}")
         print(f"Embedded, turns that offer a venue: {_summary(figures.offer_seconds)}")
         with _action_server(agenda) as url:
+            _under_load(url, conversations[:3], 1)  # the server loads its models on first use
             for count in (1, senders):
                 started = time.perf_counter()
                 seconds = _under_load(url, conversations, count)
@@ -80,7 +82,7 @@ def _recorded(bot: Bot, dialogues: Sequence[LabelledDialogue]) -> list[list[Call
     run = executor.run
 
     async def record(call: dict[str, Any]) -> Any:
-        conversations[-1][-1].append(json.dumps(call).encode())
+        conversations[-1][-1].append(json.dumps(call | {"version": rasa_sdk.__version__}).encode())
         return await run(call)
 
     with patch.object(executor, "run", record):
@@ -130,7 +132,6 @@ def _under_load(url: str, conversations: Sequence[list[Calls]], senders: int) ->
         return seconds
 
     with httpx.Client(timeout=120) as client, ThreadPoolExecutor(senders) as pool:
-        converse(conversations[0])  # the server loads its models for its first turn
         return [each for seconds in pool.map(converse, conversations) for each in seconds]
 
 

@@ -81,13 +81,12 @@ def offer_another(dialogue: Dialogue) -> None:
 
 
 def ask(dialogue: Dialogue, facet: str) -> None:
-    guide = dialogue.guide
-    values = guide.choices(facet, guide.matching(dialogue.wishes), _LISTED + 1)
+    values = _choices(dialogue, facet, dialogue.guide.matching(dialogue.wishes), _LISTED + 1)
     if len(values) > _LISTED:
-        some = phrasing.choice_words(facet, values[:3], "and")
+        some = phrasing.listing(values[:3])
         dialogue.say(f"{_QUESTIONS[facet]}? I have {some}, among others.")
     else:
-        dialogue.say(f"{_QUESTIONS[facet]}: {phrasing.choice_words(facet, values, 'or')}?")
+        dialogue.say(f"{_QUESTIONS[facet]}: {phrasing.listing(values, 'or')}?")
     dialogue.memory.asked = dialogue.requested_slot = facet
 
 
@@ -103,9 +102,9 @@ def list_options(dialogue: Dialogue) -> None:
         _offer_nearest(dialogue, dialogue.venue)
         return
     dialogue.turn_to(Subject(reasons=["That is what my list says."]))
-    if facet and (values := guide.choices(facet, matches, 3 * _LISTED + 1)):
+    if facet and (values := _choices(dialogue, facet, matches, 3 * _LISTED + 1)):
         more = " There are more besides." if len(values) > 3 * _LISTED else ""
-        choices = phrasing.choice_words(facet, values[: 3 * _LISTED], "or")
+        choices = phrasing.listing(values[: 3 * _LISTED], "or")
         opening = "With your other wishes, you" if Wishes(others).firm else "You"
         dialogue.say(f"{opening} could have {choices}.{more}")
         dialogue.say("Which would you like?", optional=True)
@@ -156,9 +155,13 @@ def _shrugged_off(dialogue: Dialogue) -> str | None:
 def _open_question(dialogue: Dialogue, matches: Mask) -> str | None:
     """The first facet that is still open and on which the matches differ."""
     for facet in _QUESTIONS:
-        if not dialogue.wishes.is_settled(facet) and dialogue.guide.choices(facet, matches, 2)[1:]:
+        if not dialogue.wishes.is_settled(facet) and _choices(dialogue, facet, matches, 3)[1:]:
             return facet
     return None
+
+
+def _choices(dialogue: Dialogue, facet: str, matches: Mask, count: int) -> list[str]:
+    return phrasing.choice_words(facet, dialogue.guide.choices(facet, matches, count))
 
 
 def _should_ask_first(dialogue: Dialogue) -> bool:

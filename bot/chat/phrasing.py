@@ -44,15 +44,15 @@ def price_words(price: str) -> str:
     return "moderately priced" if band == "moderate" else band or price
 
 
-def choice_words(facet: str, values: Sequence[str], last: str) -> str:
+def choice_words(facet: str, values: Sequence[str]) -> list[str]:
+    """Each once: a file may have both `coffee` and `coffee_shop`."""
     if facet == "food":
-        return listing([food_words(value)[0].removesuffix(" food") for value in values], last)
-    if facet == "area":
-        return listing([area_words(value).split(" ", 1)[1] for value in values], last)
-    if facet == "price":
-        bands = {price_band(value) for value in values}
-        return listing([band for band in BANDS if band in bands] or values, last)
-    return listing(values, last)
+        values = [food_words(value)[0].removesuffix(" food") for value in values]
+    elif facet == "area":
+        values = [area_words(value).split(" ", 1)[1].removesuffix(" of town") for value in values]
+    elif facet == "price":
+        values = [band for band in BANDS if band in map(price_band, values)] or values
+    return list(dict.fromkeys(values))
 
 
 def wished_places(dialogue: Dialogue, count: int) -> str:
