@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from agendas.content import Article, Outcome, Reading, Silence
 from bot import models
+from bot.allocator import return_freed_memory
 from bot.assessing import Assessment, assess, worth_fetching
 from bot.commenting import Verdict
 from bot.context import Bot
@@ -43,6 +44,7 @@ def handle_new_articles(
         # Reading is the slow part, so workers do it side by side and take turns only to draft.
         with bot.db.lock(f"drafting of {bot.agenda.key}"):
             _Desk(bot, unread, now).settle(rows, assessments, tally)
+        return_freed_memory()
         done += len(rows)
         if on_progress:
             on_progress(done, len(unread.article_ids))

@@ -11,8 +11,10 @@ if TYPE_CHECKING:
 
 @cache
 def action_runner() -> "ActionRunner":
+    from bot.allocator import share_one_heap
     from bot.runner import ActionRunner
 
+    share_one_heap()  # before any model is loaded
     return ActionRunner("actions")
 
 
