@@ -51,7 +51,8 @@ def choice_words(facet: str, values: Sequence[str]) -> list[str]:
     elif facet == "area":
         values = [area_words(value).split(" ", 1)[1].removesuffix(" of town") for value in values]
     elif facet == "price":
-        values = [band for band in BANDS if band in map(price_band, values)] or values
+        bands = {price_band(value) for value in values}
+        values = [band for band in BANDS if band in bands] or values
     return list(dict.fromkeys(values))
 
 

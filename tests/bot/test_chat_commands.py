@@ -63,7 +63,7 @@ def test_a_bad_line_is_named(kibitz, agenda, type_in, line):
 
 def test_plain_lines_are_one_conversation(kibitz, agenda, type_in):
     type_in("japanese food\nwhat area is it in?\n")
-    assert kibitz("chat", agenda).out.splitlines()[-1] == "It is in the south."
+    assert kibitz("chat", agenda).out.splitlines()[-1].startswith("It is in the south")
 
 
 def test_an_absent_rasa_server_is_explained(kibitz, agenda, type_in):

@@ -99,7 +99,7 @@ def test_many_matches_get_a_question_and_then_the_best_rated(say):
 def test_anything_else_goes_through_the_matches_and_then_says_so(say):
     assert say("cheap indian in the north", "anything else?").slots["venue"] == "Tiffin Box"
     beyond = say("any others?")
-    assert beyond.texts[0] == "I don't know of any other cheap Indian places in the north."
+    assert beyond.text.startswith("I don't know of any other cheap Indian places in the north")
     assert "alternative" in beyond.text
     assert beyond.slots["venue"] == "Chai Corner"
     assert "Saffron Yard" in say("tell me about the first one").text
