@@ -48,7 +48,8 @@ def parse_mr(text: str) -> MR:
     act, body = None, text.strip()
     if wrapped := _ACT.fullmatch(body):
         act, body = wrapped[1], wrapped[2].strip()
-    pairs, position = [], 0
+    pairs: list[tuple[str, str]] = []
+    position = 0
     while position < len(body) or not (pairs or act):
         pair = _PAIR.match(body, position)
         if pair is None:

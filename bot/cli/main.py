@@ -23,6 +23,7 @@ COMMAND_MODULES = [
     "feeds",
 ]
 TRAINING_MODULES = [
+    "reading_models",
     "voice_models",
     "description_models",
     "page_figures",

@@ -9,7 +9,7 @@ from generation.meaning import Slot
 Tokens = tuple[str, ...]
 
 SENTENCE_ENDS = (".", "?", "!")
-_TOKEN = re.compile(r"<[^<>]+>|[$£€]?\w+(?:[-'./]\w+)*\+?|\S")
+_TOKEN = re.compile(r"<[^<>]+>|[$£€]?\w+(?:[-'./]\w+)*\+?|(?<=>)'s\b|\S")
 _VOWEL_SOUND = re.compile(
     r"(?!eu|ewe|one\b|once|uni|u[bgkrstyz][aeiour])[aeiou]|hour|honest|heir|8|1[18](?!\d)",
     re.IGNORECASE,
@@ -21,6 +21,10 @@ def tokenise(text: str) -> Tokens:
     """Articles all become `a`, since what follows may be a placeholder."""
     tokens = _TOKEN.findall(text.replace("’", "'"))
     return tuple("a" if token in ("an", "An") else token for token in tokens)
+
+
+def is_placeholder(token: str) -> bool:
+    return len(token) > 1 and token[0] == "<"
 
 
 def delexicalise(text: str, slots: Iterable[Slot]) -> str:
@@ -45,7 +49,8 @@ def realise(tokens: Sequence[str], slots: Iterable[Slot]) -> str:
     for i, (token, word) in enumerate(zip(tokens, words, strict=True)):
         if token == "a" and i + 1 < len(words):
             word = article(words[i + 1])
-        if token != "<name>" and (i == 0 or tokens[i - 1] in SENTENCE_ENDS):
+        opens = i == 0 or tokens[i - 1] in SENTENCE_ENDS
+        if opens and token != "<name>" and word.partition(" ")[0].islower():
             word = word[:1].upper() + word[1:]
         if token == "." and text.endswith(SENTENCE_ENDS):
             continue

@@ -8,8 +8,8 @@ from generation.venues.names import display_name
 
 # Adjectives of place take a capital, and stand before a noun: "a Thai café".
 _OF_A_PLACE = re.compile(
-    r"(?!(?:artisan|vegan|\w*tarian|\w*cheese|\w*fish|\w*dish|pan|bean|flan|naan|clean|urban"
-    r"|pecan|vegetarian|stylish|vietnam)$)(?:\w+(?:an|ese|ish)|thai|french|greek|dutch|swiss|czech"
+    r"(?!(?:artisan|vegan|\w*tarian|\w*cheese|\w*fish|(?:ra)?dish|pan|bean|flan|naan|clean|urban"
+    r"|pecan|stylish)$)(?:\w+(?:an|ese|ish)|thai|french|greek|dutch|swiss|czech"
     r"|welsh|basque|cajun|creole|nordic|baltic|arab(?:ic)?|latin|oriental|cypriot|filipino|israeli"
     r"|iraqi|yemeni|pakistani|bangladeshi|bengali|punjabi|gujarati|kashmiri|nepali|somali|uzbek"
     r"|uyghur|icelandic|argentine|tex|mex)"
@@ -17,9 +17,9 @@ _OF_A_PLACE = re.compile(
 _PART_OF_A_PLACE = re.compile(r"(?:north|south)(?:ern)?|(?:east|west)(?:ern)?|middle|sri|pan|new")
 _STYLE = re.compile(r"vegan|vegetarian|halal|kosher|international|fusion|organic|gluten-free")
 _COUNTABLE = re.compile(
-    r"(?:.* )?(?:bagel|baguette|burger|burrito|cake|cocktail|cr[eê]pe|dessert|do(?:ugh)?nut|dumpling"
-    r"|hot dog|kebab|noodle|pancake|pie|pretzel|salad|smoothie|snack|taco|waffle|wrap|potato"
-    r"|sandwich|sausage)"
+    r"(?:.* )?(?:bagel|baguette|burger|burrito|cake|cocktail|cr[eê]pe|dessert|do(?:ugh)?nut"
+    r"|dumpling|hot dog|kebab|noodle|pancake|pie|pretzel|salad|smoothie|snack|taco|waffle|wrap"
+    r"|potato|sandwich|sausage)"
 )
 _DISH = re.compile(
     r".*(?:[^s]s|food|cuisine|cooking|fare)|(?:.* )?(?:barbecue|beef|beer|bread|breakfast|brunch"
@@ -40,8 +40,12 @@ _FOOD_TAGS = {
     "teahouse": "tea",
 }
 _KIND_TAGS = {
+    "alcohol": "drinks shop",
+    "beverages": "drinks shop",
     "biergarten": "beer garden",
     "coffee": "coffee shop",
+    "confectionery": "sweet shop",
+    "convenience": "convenience store",
     "fast food": "fast food restaurant",
     "fine dining": "fine dining restaurant",
     "casual dining": "casual restaurant",
@@ -72,7 +76,8 @@ def kind_slot(kind: str) -> Slot | None:
     said = [re.sub(r"(restaurant|pub|bar|caf[eé]|shop)s$", r"\1", k) for k in kinds if k]
     said = [_KIND_TAGS.get(k, k) for k in said]
     said = [f"{k} place" if _is_cuisine(k) or _DISH.fullmatch(k) else k for k in said]
-    return Slot("kind", filler=_capitalise(join_words(said)))
+    filler = _capitalise(join_words(said))
+    return Slot("kind", "restaurant" if filler == "restaurant" else "other", filler)
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """A venue's facts as the slots of a description."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from generation.meaning import Slot
@@ -9,7 +10,7 @@ from generation.venues.prices import price_slot
 from generation.venues.ratings import rating_slot
 from generation.venues.venue import Venue
 
-_WORDERS = {
+_WORDERS: dict[str, tuple[Callable[[str], Slot | None], str]] = {
     "kind": (kind_slot, "a short noun such as wine bar"),
     "price": (price_slot, "cheap, moderate, expensive or an amount with its currency"),
     "rating": (rating_slot, "low, average, good, high or a score such as 4.5 out of 5"),
@@ -43,6 +44,9 @@ def facts_of(venue: Venue) -> Facts:
             foods.append(words)
         else:
             unsaid.append(_cannot_say("food", food, "a cuisine or a dish"))
+    if foods == ["coffee shop"] and plain_words(venue.kind or "cafe") in ("cafe", "café"):
+        # OpenStreetMap's way of tagging one.
+        slots["kind"], foods = Slot("kind", "other", "coffee shop"), []
     if slot := food_slot(tuple(foods), slots["kind"].filler if "kind" in slots else ""):
         slots["food"] = slot
     if venue.family_friendly is not None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from generation.errors import GenerationError
@@ -13,7 +14,7 @@ from generation.tables import Row, column_key, parse_table, read_text
 from generation.venues.facts import facts_of
 from generation.venues.venue import Venue
 
-MAX_NAME_LENGTH = 200
+MAX_VALUE_LENGTH = 300
 
 # Each field's spellings as `column_key` gives them, the likeliest first.
 _SPELLINGS = {
@@ -40,6 +41,7 @@ _BLANK = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null"
 _YES = re.compile(r"y|yes|t|true|1(\.0)?|x|✓|✔")
 _NO = re.compile(r"n|no|f|false|0(\.0)?")
 _SHUT = re.compile(r"((permanently|temporarily) )?closed([ _](permanently|temporarily|down))?|shut")
+_STARTS_WITH_MR = re.compile(r'\s*"?(\w+\(\w+\[|(\w[\w ]*\[[^][]*\], *)*name\[)', re.IGNORECASE)
 _TRADING = re.compile(r"open|operational|active|trading")
 
 
@@ -53,32 +55,45 @@ class VenueFile(NamedTuple):
     """Skipped records, unused columns and values that cannot be said."""
 
 
-def read_venues(path: Path) -> VenueFile:
+def read_venues(path: Path, check_wording: bool = True) -> VenueFile:
     venues, warnings = [], []
-    unused: set[str] = set()
-    for row in read_rows(path):
+    columns: set[str] = set()
+    for row in _read_rows(path):
         try:
             venue, problems = _from_row(row)
         except (VenueError, MRError) as error:
             warnings.append(f"{path}, {row.place}: skipped. {error}")
             continue
         venues.append(venue)
-        problems += facts_of(venue).unsaid
+        if check_wording:
+            problems += facts_of(venue).unsaid
         warnings += [f"{path}, {row.place} ({venue.name}): {problem}." for problem in problems]
-        # An OpenStreetMap export has dozens of other tags, and nobody misspelt them.
-        if "amenity" not in row.cells and not row.first(MR_COLUMNS):
-            unused.update(key for key in row.cells if key not in _KNOWN)
+        columns.update(row.cells)
     if not venues:
         raise VenueError(" ".join([f"{path} holds no venues.", *warnings[:1]]))
-    if unused := unused - {"id"}:
+    unused = columns - _KNOWN.keys() - {"id"}
+    # OpenStreetMap exports and E2E files have other columns, and nobody misspelt them.
+    if unused and columns.isdisjoint(["amenity", *MR_COLUMNS]):
         warnings.append(f"{path}: columns not used: {', '.join(sorted(unused)[:20])}.")
     return VenueFile(_on_one_scale(venues), warnings)
 
 
-def read_rows(path: Path) -> Iterator[Row]:
+def read_mrs(path: Path) -> list[str]:
+    """The MRs of a file, whatever their domain."""
+    mrs = []
+    for row in _read_rows(path):
+        mrs.append(row.first(MR_COLUMNS) or "")
+        try:
+            parse_mr(mrs[-1])
+        except MRError as error:
+            raise MRError(f"{path}, {row.place}: {error}") from error
+    return mrs
+
+
+def _read_rows(path: Path) -> Iterator[Row]:
     """A table's rows. A bare list of MRs, one a line, is a table with the column `mr`."""
     text = read_text(path)
-    if not re.match(r'\s*"?(\w+\()?\w[\w ]*\[.*\]\)?"?\s*?$', text[:10_000], re.MULTILINE):
+    if not _STARTS_WITH_MR.match(text[:10_000]):
         return parse_table(text, _KNOWN, str(path))
     lines = (line.strip().strip('"') for line in text.splitlines())
     return (Row(f"line {n}", {"mr": line}) for n, line in enumerate(lines, 1) if line)
@@ -115,8 +130,11 @@ def _from_cells(cells: dict[str, str]) -> tuple[Venue, list[str]]:
                 break
     if "name" not in values:
         raise VenueError("It has no name.")
-    if len(values["name"]) > MAX_NAME_LENGTH:
-        raise VenueError(f"Its name is longer than {MAX_NAME_LENGTH} characters.")
+    for field, value in values.items():
+        if len(value) > MAX_VALUE_LENGTH and field != "url":
+            raise VenueError(f"Its {field} is longer than {MAX_VALUE_LENGTH} characters.")
+    if re.fullmatch(r"((grand |sub)?totals?|average):?", values["name"], re.IGNORECASE):
+        raise VenueError("It is a spreadsheet's summary row.")
     problems: list[str] = []
 
     def answer(field: str, yes: re.Pattern[str] = _YES, no: re.Pattern[str] = _NO) -> bool | None:
@@ -168,8 +186,9 @@ def _tidy(value: str) -> str:
 
 
 def _on_one_scale(venues: list[Venue]) -> list[Venue]:
-    """A bare 4 is poor in a file where another venue has 9."""
-    bare = {v.rating for v in venues if v.rating and re.fullmatch(r"\d\d?([.,]\d+)?", v.rating)}
-    if not 5 < max((float(rating.replace(",", ".")) for rating in bare), default=0) <= 10:
+    """A bare 4 is poor in a file where most venues have more than 5."""
+    bare = [v.rating for v in venues if v.rating and re.fullmatch(r"\d\d?([.,]\d+)?", v.rating)]
+    if not bare or not 5 < median(float(rating.replace(",", ".")) for rating in bare) <= 10:
         return venues
-    return [replace(v, rating=f"{v.rating}/10") if v.rating in bare else v for v in venues]
+    scaled = {rating: f"{rating}/10" for rating in bare}
+    return [replace(v, rating=scaled[v.rating]) if v.rating in scaled else v for v in venues]

@@ -9,7 +9,7 @@ from generation.venues.names import display_name
 _MAX_LENGTH = 100
 _COMPASS = r"(north|south)([ -]?(east|west))?|east|west"
 _TAKES_THE = re.compile(
-    rf"{_COMPASS}|(town |village )?cent(re|er)|suburbs|outskirts|countryside|(old|new) town"
+    r"(town|village|city) cent(re|er)|suburbs|outskirts|countryside|(old|new) town"
     rf"|({_COMPASS}) end|.+ (quarter|district|area)"
 )
 _NEEDS_AREA = re.compile(
@@ -38,8 +38,12 @@ def area_slot(area: str) -> Slot | None:
         return Slot("area", "riverside")
     if words in ("city centre", "city-centre"):
         return Slot("area", "centre")
-    if words in ("central", "city center"):
-        return Slot("area", "district", "the centre" if words == "central" else f"the {words}")
+    # A bare "north" is a part of town, while "the North" may be a part of the country.
+    if re.fullmatch(rf"{_COMPASS}|cent(re|er|ral)", words):
+        part = words.replace("central", "centre")
+        return Slot(
+            "area", "district", area if re.match("the [A-Z]", area) else f"the {part} of town"
+        )
     if _NEEDS_AREA.fullmatch(words):
         return Slot("area", "district", f"the {words} area")
     if _TAKES_THE.fullmatch(words):

@@ -5,6 +5,9 @@ from functools import lru_cache
 
 from generation.meaning import Slot
 
+POOR = ("low", "bottom")
+"""The shapes of a poor rating."""
+
 _WORDS = {
     "low": r"(very )?(low|poor|bad)|terrible|awful",
     "average": r"average|ok(ay)?|fair|medium|moderate",
@@ -38,7 +41,8 @@ def rating_slot(rating: str) -> Slot | None:
         scale, said = int(parts["scale"]), f"{said} out of {parts['scale']}"
     elif parts["stars"]:
         said += " star" if score == 1 else " stars"
-    if score > scale:
+    # Exports write a bare 0 for a venue that nobody has rated.
+    if score > scale or said == "0":
         return None
     share = score / scale
     return Slot("rating", "top" if share >= 0.8 else "middle" if share > 0.5 else "bottom", said)
@@ -46,4 +50,4 @@ def rating_slot(rating: str) -> Slot | None:
 
 def is_poor(rating: str) -> bool:
     slot = rating_slot(rating)
-    return slot is not None and slot.value in ("low", "bottom")
+    return slot is not None and slot.value in POOR

@@ -20,10 +20,10 @@ _PREDICATES = {
     "price:cheap": "is cheap",
     "price:moderate": "is moderately priced",
     "price:expensive": "is expensive",
-    "price:under": "costs less than <price:under>",
-    "price:over": "costs more than <price:over>",
-    "price:range": "costs <price:range>",
-    "price:amount": "costs <price:amount>",
+    "price:under": "has prices under <price:under>",
+    "price:over": "has prices over <price:over>",
+    "price:range": "has prices of <price:range>",
+    "price:amount": "has prices of <price:amount>",
     "family:yes": "is family friendly",
     "family:no": "is not family friendly",
     "rating:low": "has a low rating",
@@ -38,7 +38,7 @@ _PREDICATES = {
 
 def fallback_tokens(slots: Iterable[Slot]) -> Tokens:
     features = {slot.feature for slot in slots}
-    kind = "<kind>" if "kind" in features else "place to eat"
+    kind = next((f"<{f}>" for f in features if f.startswith("kind:")), "place to eat")
     places = [words for feature, words in _PLACES.items() if feature in features]
     text = " ".join([f"<name> is a {kind}", *places, "."])
     predicates = [words for feature, words in _PREDICATES.items() if feature in features]

@@ -1,0 +1,1 @@
+"""The figures of Tables 3 to 6 in the paper."""
