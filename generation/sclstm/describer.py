@@ -11,8 +11,8 @@ from generation.errors import GenerationError
 from generation.meaning import Slot, parse_mr
 from generation.sclstm.domain import listing
 from generation.sclstm.model import BUNDLED, Model
+from generation.sclstm.restaurants.awkward import without_tautology
 from generation.sclstm.restaurants.fallback import fallback_tokens
-from generation.sclstm.restaurants.patterns import without_tautology
 from generation.sclstm.styles import Controls, Style
 from generation.sclstm.text import Tokens, realise
 from generation.sclstm.writer import Request, Writer

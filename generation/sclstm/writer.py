@@ -10,7 +10,7 @@ from generation.meaning import Slot
 from generation.sclstm.controls import Plan, follows
 from generation.sclstm.model import Model
 from generation.sclstm.phrasing import History
-from generation.sclstm.restaurants.patterns import is_awkward
+from generation.sclstm.restaurants.awkward import is_awkward
 from generation.sclstm.styles import Style
 from generation.sclstm.text import Tokens, realise
 from generation.sclstm.vocabulary import padded

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from generation.sclstm.restaurants.awkward import is_awkward, without_tautology
 from generation.sclstm.restaurants.fallback import fallback_tokens
-from generation.sclstm.restaurants.patterns import GUARD, is_awkward, without_tautology
+from generation.sclstm.restaurants.patterns import GUARD
 from generation.sclstm.restaurants.phrasebook import Phrasebook
 from generation.sclstm.text import tokenise
 from generation.venues.facts import facts_of
@@ -44,6 +45,7 @@ def test_each_kind_of_fault_is_caught(old, new, fault):
         ("<name> is a cheap <kind:other> at <area:address> , it is kid friendly .", True),
         ("for a cheap <kind:other> at <area:address> , try <name> .", True),
         ("<name> is a <kind:other> near <near> that serves <food:dish> .", True),
+        ("there is a <kind:other> near <near> , <name> may suit you .", True),
         ("<name> is cheap . it has a menu and has a bar .", True),
     ],
 )

@@ -22,7 +22,7 @@ def cells(tmp_path, data, name="table.csv"):
         'name,priceRange\nCafé Noir,"£15, or so"\nZed,\n',
         "Name;Price Range\r\nCafé Noir;£15, or so\r\nZed\r\n".encode("cp1252"),
         "NAME\tprice_range\rCafé Noir\t£15, or so\rZed\t\r".encode("utf-16"),
-        "\ufeffsep=;\nOur guide, 2025;\n;\nname;price range;\n\nCafé Noir ; £15, or so;\n;\nZed;;\n",
+        "\ufeffsep=;\nGuide, 2025;\n;\nname;price range;\n\nCafé Noir ; £15, or so;\n;\nZed;;\n",
         'name, priceRange\nCafé Noir, "£15, or so"\nname, priceRange\nZed',
         json.dumps([{"Name": "Café Noir", "priceRange": "£15, or so"}, {"name": "Zed", "x": None}]),
         json.dumps({"venues": ROWS}, indent=2),

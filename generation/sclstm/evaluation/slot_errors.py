@@ -25,7 +25,8 @@ def _priced(level: str) -> str:
 def _rated(level: str, score: str) -> str:
     noun = r"(?:ratings?|rated?|reviews?|quality)"
     return (
-        rf"(?:{level})(?:ly)?(?:[ -]+\w+){{0,2}}[ -]+{noun}|{noun}(?: \w+){{0,3}} (?:{level})"
+        rf"(?:{level})(?:ly)?(?:[ -]+\w+){{0,2}}[ -]+{noun}"
+        rf"|{noun}(?: \w+){{0,2}}(?: as)? (?:{level})"
         rf"|(?:{score})(?:(?: out)? of (?:5|five)|[ -]+stars?)"
     )
 

@@ -14,8 +14,9 @@ from generation.meaning import Slot
 from generation.sclstm.examples import Corpus, Example, common_nouns
 from generation.sclstm.fitting import Report
 from generation.sclstm.restaurants import crowd
+from generation.sclstm.restaurants.awkward import is_awkward
 from generation.sclstm.restaurants.consensus import Consensus, PlainSearch
-from generation.sclstm.restaurants.patterns import GUARD, is_awkward
+from generation.sclstm.restaurants.patterns import GUARD
 from generation.sclstm.restaurants.phrasebook import Phrasebook
 from generation.sclstm.text import Tokens
 from generation.venues.facts import facts_of

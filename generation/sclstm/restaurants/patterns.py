@@ -1,14 +1,10 @@
-"""How the guard recognises a restaurant's facts, and what reads badly though it is true."""
+"""How the guard recognises a restaurant's facts."""
 
-import re
-from collections.abc import Collection
-
-from generation.meaning import Slot
 from generation.sclstm.guard import Guard
-from generation.sclstm.text import Tokens, sentences
 
 _FRIENDLY = r"(family|kid|child)[ -](friendly|oriented)"
 _FAMILIES = r"(families|children|kids)"
+_WORD = r"( [\w<:>]+)"
 _RATING = r"(customer )?(ratings?|reviews)"
 
 
@@ -53,70 +49,10 @@ GUARD = Guard(
             r"(?<!less than )(?<!under )<price:under>|(?<!more than )(?<!over )<price:over>",
             r"\b(less than|under) (?!<price:under>)|\b(more than|over) (?!<price:over>)",
             # In "low prices and a high rating", a quick reader attaches "high" to the prices.
-            r"\bprices?( range)?( \w+){0,3} (low|high|average|poor) (customer )?(rat|review)",
-            r"\b(ratings?|rated?|reviews)( \w+){1,3} (low|high)[ -]price",
-            r"\b(ratings?|rated?|reviews)( \w+){0,1} prices( \w+)? (low|high)",
-            r"\b(low|high|good|great)( and| but|[ -]price\w*)( \w+)? (rat|review)",
+            rf"\bprices?( range)?{_WORD}{{0,3}} (low|high|average|poor) (customer )?(rat|review)",
+            rf"\b(ratings?|rated?|reviews){_WORD}{{1,3}} (low|high)[ -]price",
+            rf"\b(ratings?|rated?|reviews){_WORD}? prices{_WORD}? (low|high)",
+            rf"\b(low|high|good|great)( and| but|[ -]price\w*){_WORD}? (rat|review)",
         ]
     ),
 )
-
-_PLACE = r"(<area:\w+>|<near>|centre|area|river|riverside|town|city)"
-_AWKWARD = re.compile(
-    "|".join(
-        [
-            # Anticlimaxes: "On Elm Row, Zed is a bar." "Try Zed, a bar."
-            r"(, <name> is|<name> ,) a <kind:\w+> [.?]|\?$",
-            # Nobody serves food on a street, or goes looking for any cafe at one address.
-            r"\b(serv|offer)\w+ (fast food|<food:\w+>( \w+)?) (in|on|at) <area:",
-            r"^(?!located|situated|at|there|a )[^.]*<area:address>.* <name>",
-            r"(<name> for|if you) [^.]*<area:address>",
-            # Phrases that attach to the wrong noun: "near the station that serves tea".
-            rf"{_PLACE} (with|that|serving|offering) |price (range|bracket) (in|near|by|on) ",
-            r"\. (the (?!venue|place|establishment|<kind)|its |a meal|<near>).* it ",
-            # What it is and serves comes early, and three statements are enough.
-            r"\. .*\. .*(<kind|<food|fast food)|(\..*){4}",
-            # A comma splice, and an aside that comes too early.
-            r"(^|[.?] )(?!although|while|though)[^.]* (is|are|has|serves) [^.]* , it ",
-            r"\. (parents|expect|plan|be prep|you should).*\. .*(<area|<near|river|cent|bottom)",
-            # Words at odds with the fact.
-            r"prepared to pay (less|under)|budget (less|under|more|over)|would like a ",
-            r"(maintains|holds|earned|earns) [^.]*(<rating:bottom>|low|poor)",
-            # Repeats.
-            r" is \S+( friendly| priced| rated)? and is (?!located|situated)",
-            r" has [^.]* has |customers [^.]*customer |(located|situated) .*(located|situated) ",
-            r"(?<!\S)(?!(?:that|with|from|price|rating|area|near|food) )(?P<word>[a-z]{4,}) "
-            r"(.* )?(?P=word) ",
-        ]
-    )
-)
-_ADJECTIVES = {"food:cuisine", "family:yes", "price:cheap", "price:moderate", "price:expensive"}
-
-
-def is_awkward(slots: Collection[Slot], tokens: Tokens) -> bool:
-    text = " ".join(tokens)
-    openers = [sentence[0] for sentence in sentences(tokens)]
-    if len(set(openers)) < len(openers) or _AWKWARD.search(text):
-        return True
-    if not _name_gives_kind(slots):
-        return False
-    # "Riverside Pub" goes with "is a Thai pub", but not with "is a pub" or ", a Thai pub".
-    is_echo = re.search(r"is a <kind:|<name> , a |(called|named|known as) <name>", text)
-    return bool(is_echo) or (" a <kind:" in text and _has_adjective(slots))
-
-
-def without_tautology(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
-    """Leave the kind to a name that gives it, where it would be repeated with nothing added."""
-    if len(slots) > 2 and _name_gives_kind(slots) and not _has_adjective(slots):
-        return tuple(slot for slot in slots if slot.attribute != "kind")
-    return slots
-
-
-def _name_gives_kind(slots: Collection[Slot]) -> bool:
-    fillers = {slot.attribute: slot.filler.lower().replace("é", "e") for slot in slots}
-    name = " ".join(["", *re.findall(r"\w+", fillers["name"]), ""])
-    return "kind" in fillers and f" {fillers['kind']} " in name
-
-
-def _has_adjective(slots: Collection[Slot]) -> bool:
-    return any(slot.feature in _ADJECTIVES for slot in slots)
