@@ -19,7 +19,8 @@ def comment_prompt(article: Article, topic: str, stance: str) -> Chat:
         {
             "role": "user",
             "content": f"News: {article.title}\n{lead}\n\nYour group is {stance} {topic}. "
-            "Write its opinion on this news as a social media comment of one or two short sentences.",
+            "Write its opinion on this news as a social media comment "
+            "of one or two short sentences.",
         },
     ]
 

@@ -1,6 +1,6 @@
 """What each agenda made of each article."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
 
@@ -48,7 +48,7 @@ def element_to_json(element: ContentElement) -> dict[str, Any]:
 
 
 def element_from_json(stored: dict[str, Any]) -> ContentElement:
-    return ContentElement(**stored | {"news": News(stored["news"]), "words": (*stored["words"],)})
+    return replace(ContentElement(**stored), news=News(stored["news"]), words=(*stored["words"],))
 
 
 class CorrectionRow(Row):

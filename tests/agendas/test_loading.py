@@ -124,9 +124,7 @@ def test_a_legacy_encoding_is_named_not_misread(load):
 
 
 def test_alias_expansion_and_size_are_limited(load):
-    bomb = "a0: &a0 [x, x]\n" + "".join(
-        f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)
-    )
+    bomb = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
     with pytest.raises(AgendaError, match="over 200,000 values"):
         load(BASE + bomb)
     with pytest.raises(AgendaError, match="over the limit"):
