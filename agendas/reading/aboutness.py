@@ -1,7 +1,7 @@
 """The cheap signs that a story is about a topic: its words, its LDA topics and its embedding."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,7 +9,8 @@ import numpy as np
 
 from agendas.reading.embeddings import Embedder
 from agendas.reading.inference import Floats
-from agendas.reading.story import LEAD_WORDS, Story
+from agendas.reading.story import Story
+from agendas.reading.topic_form import infer_form
 from agendas.reading.topic_model import TopicModel, bag_of_lemmas
 from agendas.reading.words import Word, phrase_pattern, words
 from agendas.schema import Topic
@@ -39,6 +40,7 @@ class TopicProfile:
         self.name = topic.name
         self.exclude = phrase_pattern(topic.exclude)
         name = words(topic.name)
+        self.is_proper = infer_form(topic)[0] != "cause" and topic.name != topic.name.lower()
         self._name = tuple(name[1:] if name[1:] and name[0].lemma == "the" else name)
         self._name_stems = {word.stem for word in self._name if word.is_content}
         self._phrases = {self._name: 1.0}
@@ -66,16 +68,24 @@ class TopicProfile:
                     found.append(Mention(text, start, self._phrases[phrase], is_name))
         return sorted(found, key=lambda mention: mention.position)
 
+    def could_be_subject(self, story: Story) -> bool:
+        """A story about a named team, firm or person names them. A cause has other words."""
+        has_part_of_name = not self._name_stems.isdisjoint(story.positions)
+        return not self.is_proper or has_part_of_name or bool(self.mentions(story))
+
+    def opens(self, story: Story) -> bool:
+        """Whether the headline or lead has one of the topic's phrases."""
+        return any(mention.position < story.lead_end for mention in self.mentions(story))
+
     def is_named_in(self, text: str) -> bool:
         return bool(self.mentions(Story("", (text,))))
 
     def signs(self, contents: Contents) -> Floats:
         story = contents.story
         title_end = len(story.title_words)
-        lead_end = title_end + LEAD_WORDS
         mentions = self.mentions(story)
-        opening = [mention for mention in mentions if mention.position < lead_end]
-        stems = Counter(word.stem for word in story.words[:lead_end])
+        opening = [mention for mention in mentions if mention.position < story.lead_end]
+        stems = {word.stem for word in story.words[: story.lead_end]}
         signs = (
             math.log1p(sum(m.weight for m in opening if m.position < title_end)),
             math.log1p(sum(m.weight for m in opening)),
@@ -92,7 +102,8 @@ class TopicProfile:
     def intersect(self, contents: Contents) -> Floats:
         """The paper's tm_weight: the story's LDA topics, favouring those of the agenda's words."""
         shared: Floats = contents.distribution * (self.affinity + 1 / len(self.affinity))
-        return shared / shared.sum()
+        shared /= shared.sum()
+        return shared
 
 
 def _occurrences(phrase: tuple[Word, ...], story: Story) -> Iterator[int]:

@@ -14,11 +14,13 @@ READING_FILE = "reading.npz"
 
 # Chosen on the development set; docs/figures/reading.md has what they give.
 WORTH_FETCHING = 0.03
-WORTH_JUDGING = 0.1
-ABOUT = 0.5
-DEFINITE = 0.75
-SENSITIVE = 0.25
-HARDSHIP = 0.25
+WORTH_JUDGING = 0.25
+ABOUT = 0.6
+DEFINITE = 0.8
+SENSITIVE = 0.08
+HARDSHIP = 0.07
+# In log odds. Feeds hold far more stories that are merely near a topic than the corpus does.
+_UNNAMED_DOUBT = 1.8
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Calibration:
     first_pass: Floats
     about: Floats
     sensitive: Floats
+    hardship: Floats
     sharpness: Floats  # the inverse of the direction's temperature
 
     @classmethod
@@ -37,17 +40,21 @@ class Calibration:
     def might_be_about(self, signs: Floats) -> float:
         return _logistic(self.first_pass, signs)
 
-    def is_about(self, signs: Floats, verdict: Verdict) -> float:
-        return _logistic(self.about, np.append(signs, verdict.about))
+    def is_about(self, signs: Floats, verdict: Verdict, named_early: bool) -> float:
+        doubt = 0 if named_early else _UNNAMED_DOUBT
+        return _logistic(self.about, np.append(signs, verdict.about), doubt)
 
-    def is_sensitive(self, harm_signs: Floats, verdict: Verdict) -> float:
-        return _logistic(self.sensitive, np.append(harm_signs, verdict.sensitive))
+    def is_sensitive(self, harm_signs: Floats) -> float:
+        return _logistic(self.sensitive, harm_signs)
+
+    def is_hardship(self, harm_signs: Floats) -> float:
+        return _logistic(self.hardship, harm_signs)
 
     def direction(self, verdict: Verdict) -> tuple[float, float]:
         """The probabilities of good and of bad; the rest is that of unclear."""
-        good, bad, _ = softmax(self.sharpness * np.array(verdict[:3]))
+        good, bad, _ = softmax(self.sharpness * verdict.direction)
         return float(good), float(bad)
 
 
-def _logistic(weights: Floats, signs: Floats) -> float:
-    return float(expit(weights[:-1] @ signs + weights[-1]))
+def _logistic(weights: Floats, signs: Floats, doubt: float = 0) -> float:
+    return float(expit(weights[:-1] @ signs + weights[-1] - doubt))

@@ -5,6 +5,8 @@ lets an adapter be merged in, and the position terms be computed once rather tha
 """
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
@@ -28,7 +30,7 @@ PROJECTIONS = {
     "narrow": "output.dense",
 }
 _NORMS = {"norm1": "attention.output.LayerNorm", "norm2": "output.LayerNorm"}
-_CLS, _SEP = 1, 2
+_START, SEPARATOR = 1, 2
 _LEVELS = 63  # seven-bit weights, since AVX2 adds pairs of 8-bit products in 16 bits
 
 # Scaling each token by its own peak keeps one loud token from drowning the others.
@@ -105,7 +107,7 @@ class Checkpoint:
 
     def layer(self, number: int) -> dict[str, Floats]:
         """A layer's tensors, with attention's scale folded into the query."""
-        tensors = {}
+        tensors: dict[str, Floats] = {}
         for short, name in (PROJECTIONS | _NORMS).items():
             weight, bias = self.pair(f"deberta.encoder.layer.{number}.{name}")
             scale = (3 * WIDTH / HEADS) ** -0.5 if short == "query" else 1
@@ -128,7 +130,12 @@ class Stack:
 
     def __init__(self, checkpoint: Checkpoint, numbers: range, adapter: Mapping[str, Floats]):
         self._checkpoint = checkpoint
-        self._layers = [open_session(self._build(number, adapter)) for number in numbers]
+        self._layers = []
+        for number in numbers:
+            with TemporaryDirectory() as folder:  # a session made from bytes keeps a copy of them
+                path = Path(folder, "layer.onnx")
+                path.write_bytes(self._build(number, adapter))
+                self._layers.append(open_session(path))
 
     def run(self, states: Floats) -> Floats:
         for layer in self._layers:
@@ -158,7 +165,7 @@ class PairTokenizer:
         """The premise is cut to fit."""
         first, second = self._pieces.encode(premise), self._pieces.encode(hypothesis)
         second = second[: MOST_TOKENS // 2]
-        return [_CLS, *first[: MOST_TOKENS - 3 - len(second)], _SEP, *second, _SEP]
+        return [_START, *first[: MOST_TOKENS - 3 - len(second)], SEPARATOR, *second, SEPARATOR]
 
 
 def _quantise(name: str, weight: Floats) -> dict[str, Floats]:

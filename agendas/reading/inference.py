@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 _MOST_THREADS = 4
 
 
-def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+def open_session(model: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False  # an arena for each session would never be given back

@@ -1,7 +1,7 @@
 """Where each model lives: the operator's folder, the package, or Hugging Face."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,13 @@ def load_arrays(name: str, own: Path | None, required: Sequence[str]) -> dict[st
         raise AgendaError(
             f"{path} is damaged, or is not a Kibitz model. Make it again with `kibitz train`."
         ) from error
+
+
+def save_arrays(name: str, folder: Path, arrays: Mapping[str, Any]) -> Path:
+    """A bot that starts meanwhile finds the old model or the new one, never half of either."""
+    unfinished = folder / f"unfinished-{name}"
+    np.savez_compressed(unfinished, **arrays)
+    return unfinished.replace(folder / name)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,10 @@ from agendas.reading.story import Story
 from agendas.reading.words import sentences, words
 
 _QUOTED = re.compile(r"(?:^|(?<=[\s:]))[\"“]([A-Z][^\"“”]{20,600}[.!,])[\"”](?=\s|$)")
-_SAID = re.compile(r" (?:[\w.'’-]+,? ){0,6}?(?:said|says|added|told)\b[^\"“”]*(?:\.|$)")
+_SAID = r"\b(?:said|says|added|told)\b"
+_INTRODUCED = re.compile(rf"^$|[\"”] $|{_SAID}[^\"“”]{{0,60}}[:,.] $")
+_ATTRIBUTED = re.compile(rf" (?:\S+ ){{0,6}}?{_SAID}")
+_RESUMED = re.compile(r"[^\"“]*[^.] [\"“]")
 _WORDS = range(6, 26)
 # Words that lean on what was said before, or on who is speaking and when.
 _LEANING_WORDS = """i me my mine myself we us our ours ourselves you your yours he him his she her
@@ -24,16 +27,14 @@ def standalone_quotations(story: Story) -> list[str]:
     found = []
     for paragraph in story.paragraphs:
         for quoted in _QUOTED.finditer(paragraph):
-            spoken = quoted[1]
-            if spoken.endswith(",") and not _ends_with_its_speaker(paragraph[quoted.end() :]):
-                spoken = " ".join(sentences(spoken)[:-1])
-            found += [sentence.removesuffix(",") for sentence in sentences(spoken)]
-    return list(filter(_stands_alone, dict.fromkeys(found)))
-
-
-def _ends_with_its_speaker(rest: str) -> bool:
-    """False for the first half of: "Buses are fine," she said, "until they are late."."""
-    return bool(_SAID.match(rest)) and not re.match(r"[^\"“.]*[\"“]", rest)
+            before, after = paragraph[: quoted.start()], paragraph[quoted.end() :]
+            spoken = sentences(quoted[1])
+            if not quoted[1].endswith(","):
+                found += spoken if _INTRODUCED.search(before) else []
+            elif _ATTRIBUTED.match(after):
+                # Not the first half of: "Buses are fine," she said, "until they are late."
+                found += spoken[:-1] if _RESUMED.match(after) else spoken
+    return list(filter(_stands_alone, dict.fromkeys(text.removesuffix(",") for text in found)))
 
 
 def _stands_alone(sentence: str) -> bool:

@@ -7,9 +7,6 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from scipy.special import expit
-
 from agendas.content import Article, ContentElement, News, Outcome, Reading, Silence
 from agendas.errors import AgendaError
 from agendas.reading import calibration
@@ -20,7 +17,12 @@ from agendas.reading.inference import Floats, side_by_side
 from agendas.reading.judge import NEWS_HYPOTHESIS, STANCE_HYPOTHESIS, Judge, Verdict, passage
 from agendas.reading.model_files import load_arrays
 from agendas.reading.quotations import standalone_quotations
-from agendas.reading.silence import foreign_language, harm_signs, sensitive_reason
+from agendas.reading.silence import (
+    foreign_language,
+    harm_signs,
+    mentions_hardship,
+    sensitive_reason,
+)
 from agendas.reading.story import Story
 from agendas.reading.topic_model import TopicModel
 from agendas.reading.words import phrase_pattern, words
@@ -28,9 +30,8 @@ from agendas.schema import Agenda, Topic
 
 _MOST_JUDGED_TOPICS = 6  # for one article
 _MOST_JUDGED_SENTENCES = 3
-_SURE_OF_SPEAKER = 0.9
-_POINT_SUITS = 0.25  # cosines
-_KEYWORD_SUITS = 0.4
+_SURE_OF_SPEAKER = 0.95
+_POINT_SUITS = 0.25  # a cosine
 
 
 @dataclass(frozen=True)
@@ -77,18 +78,25 @@ class Reader:
         profiles = [self._profile(topic) for topic in agenda.topics]
         return side_by_side(lambda article: self._read(agenda, profiles, article), articles)
 
-    def suggest_keywords(self, topic: Topic, count: int = 8) -> list[str]:
-        """Words of the topic's LDA topics that are also near it in meaning."""
+    def direction(self, topic: Topic, article: Article) -> tuple[float, float]:
+        """The probabilities of good and of bad news, taking the article to be on the topic."""
+        text = passage(Story.of(article), self._profile(topic))
+        verdict = self._judge.ask(text, NEWS_HYPOTHESIS.format(topic.name))
+        return self._calibration.direction(verdict)
+
+    def suggest_keywords(self, topic: Topic, count: int = 6) -> list[str]:
+        """The topic model's words that are near the topic in meaning and go with its words."""
         profile = self._profile(topic)
+        if profile.is_proper:
+            return []  # the words nearest to a name are those of its rivals
         known = {word.stem for text in (topic.name, *topic.keywords) for word in words(text)}
         lemmas = [
             lemma
-            for lemma in self.topic_model.top_words(profile.affinity, 150)
+            for lemma in self.topic_model.related(profile.affinity, profile.embedding)
             if known.isdisjoint(word.stem for word in words(lemma))
             and not profile.exclude.search(lemma)
         ]
-        nearness = self.embed(lemmas) @ profile.embedding
-        return [lemmas[n] for n in np.argsort(-nearness)[:count] if nearness[n] >= _KEYWORD_SUITS]
+        return lemmas[:count]
 
     def best_point(self, topic: Topic, article: Article) -> str | None:
         if not topic.points:
@@ -129,18 +137,18 @@ class Reader:
             return Reading(silence=Silence(Outcome.OFF_TOPIC, why_not))
 
         silence = None
-        signs = harm_signs(story)
-        risk = max(self._calibration.is_sensitive(signs, c.verdict) for c in candidates)
+        harms = [harm_signs(contents, candidate.verdict) for candidate in matched]
         if blocked := phrase_pattern(agenda.blocked).search(whole_text):
             silence = Silence(Outcome.BLOCKED, f"it has the blocked word '{blocked[0]}'")
-        elif risk >= calibration.SENSITIVE:
+        elif max(map(self._calibration.is_sensitive, harms)) >= calibration.SENSITIVE:
             silence = Silence(Outcome.SENSITIVE, sensitive_reason(story))
-        elements = [(self._element(candidate, story), candidate) for candidate in matched]
-        elements.sort(key=lambda e: (e[0].news is News.UNSURE, -e[0].confidence * e[1].about))
+        elements = [(self._element(c, story, silenced=bool(silence)), c) for c in matched]
+        elements.sort(key=lambda e: (e[0].news is News.UNSURE, -e[0].confidence))
         return Reading(
             matches=tuple(element for element, _ in elements),
             silence=silence,
-            hardship=any(expit(c.verdict.hardship) >= calibration.HARDSHIP for c in matched),
+            hardship=mentions_hardship(story)
+            or max(map(self._calibration.is_hardship, harms)) >= calibration.HARDSHIP,
             topic_words=self.topic_model.top_words(elements[0][1].profile.intersect(contents)),
         )
 
@@ -149,7 +157,11 @@ class Reader:
     ) -> tuple[list[_Candidate], str]:
         """The judged topics, and the reason to give if the story is about none of them."""
         why_not = "it is about none of the agenda's topics"
-        signs = {profile: profile.signs(contents) for profile in profiles}
+        signs = {
+            profile: profile.signs(contents)
+            for profile in profiles
+            if profile.could_be_subject(contents.story)
+        }
         chances = {profile: self._calibration.might_be_about(signs[profile]) for profile in signs}
         candidates: list[_Candidate] = []
         for profile in sorted(chances, key=chances.__getitem__, reverse=True):
@@ -163,24 +175,27 @@ class Reader:
                 continue
             text = passage(contents.story, profile)
             verdict = self._judge.ask(text, NEWS_HYPOTHESIS.format(profile.name))
-            about = self._calibration.is_about(signs[profile], verdict)
+            about = self._calibration.is_about(
+                signs[profile], verdict, profile.opens(contents.story)
+            )
             candidates.append(_Candidate(profile, text, verdict, about))
             if len(candidates) == 1 and (mentions := profile.mentions(contents.story)):
                 why_not = f"it has '{mentions[0].text}', but is not about {profile.name}"
         return candidates, why_not
 
-    def _element(self, candidate: _Candidate, story: Story) -> ContentElement:
+    def _element(self, candidate: _Candidate, story: Story, silenced: bool) -> ContentElement:
         good, bad = self._calibration.direction(candidate.verdict)
         news = News.GOOD if good > bad else News.BAD
-        if max(good, bad) < calibration.DEFINITE:
+        confidence = candidate.about * max(good, bad)  # a weak match is never a sure reading
+        if confidence < calibration.DEFINITE:
             news = News.UNSURE
         matched = {m.text.lower(): m.text for m in candidate.profile.mentions(story)}
         return ContentElement(
             topic=candidate.profile.name,
             news=news,
-            confidence=round(max(good, bad), 3),
+            confidence=round(confidence, 3),
             words=tuple(matched.values()),
-            evidence=self._evidence(candidate, story, news),
+            evidence=self._evidence(candidate, story, News.UNSURE if silenced else news),
         )
 
     def _evidence(self, candidate: _Candidate, story: Story, news: News) -> str:

@@ -9,7 +9,7 @@ from agendas.content import Article
 from agendas.reading.words import Word, paragraphs, sentences, words
 
 MOST_CHARACTERS = 4000  # news states its subject early, and this bounds the time for any text
-LEAD_WORDS = 60
+_LEAD_WORDS = 60
 _LONGEST_TITLE = 300
 _DATE_LINE = re.compile(r"(?:\w+day,? )?(?:\w+ \d\d?|\d\d? \w+),? \d{4}")
 
@@ -32,7 +32,7 @@ class Story:
     @cached_property
     def opening(self) -> str:
         """The headline and the lead."""
-        lead = self.body.split(maxsplit=LEAD_WORDS)[:LEAD_WORDS]
+        lead = self.body.split(maxsplit=_LEAD_WORDS)[:_LEAD_WORDS]
         return " ".join([as_sentence(self.title), *lead]).strip()
 
     @cached_property
@@ -48,6 +48,11 @@ class Story:
     @cached_property
     def words(self) -> list[Word]:
         return self.title_words + words(self.body)
+
+    @property
+    def lead_end(self) -> int:
+        """A position among `words`."""
+        return len(self.title_words) + _LEAD_WORDS
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:

@@ -6,37 +6,42 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import digamma
 
 from agendas.reading.inference import Floats
-from agendas.reading.model_files import load_arrays
+from agendas.reading.model_files import load_arrays, save_arrays
 from agendas.reading.story import MOST_CHARACTERS
 from agendas.reading.words import Word, words
 
 TOPICS_FILE = "topics.npz"
+MEANING_SCALE = 127
+_NEAR = 0.5  # a cosine
 _ITERATIONS = 15
 _TOPIC_WORDS = 300
 
 
 class TopicModel:
-    def __init__(self, lemmas: Sequence[str], word_weight: Floats, prior: Floats) -> None:
+    def __init__(
+        self, lemmas: Sequence[str], word_weight: Floats, prior: Floats, meanings: NDArray[np.int8]
+    ) -> None:
         self.lemmas = list(lemmas)
         self.word_weight = word_weight  # topics × lemmas; each row sums to 1
         self._prior = prior
+        self._meanings = meanings  # each lemma's embedding, times MEANING_SCALE
         self._columns = {lemma: column for column, lemma in enumerate(self.lemmas)}
 
     @classmethod
     def load(cls, models: Path | None = None) -> Self:
-        saved = load_arrays(TOPICS_FILE, models, ("lemmas", "log_weight", "prior"))
+        saved = load_arrays(TOPICS_FILE, models, ("lemmas", "log_weight", "prior", "meanings"))
         weight = np.exp(saved["log_weight"].astype(np.float32))
         weight /= weight.sum(axis=1, keepdims=True)
-        return cls(saved["lemmas"].tolist(), weight, saved["prior"])
+        return cls(saved["lemmas"].tolist(), weight, saved["prior"], saved["meanings"])
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path) -> Path:
         log_weight = np.log(self.word_weight).astype(np.float16)
-        np.savez_compressed(
-            folder / TOPICS_FILE, lemmas=self.lemmas, log_weight=log_weight, prior=self._prior
-        )
+        arrays = {"lemmas": self.lemmas, "log_weight": log_weight, "prior": self._prior}
+        return save_arrays(TOPICS_FILE, folder, arrays | {"meanings": self._meanings})
 
     def infer(self, text: str) -> Floats:
         """The text's distribution over topics."""
@@ -62,6 +67,17 @@ class TopicModel:
                 column = self.word_weight[:, self._columns[lemma]]
                 total += weight * column / column.sum()
         return total / (total.sum() or 1)
+
+    def related(self, affinity: Floats, embedding: Floats) -> list[str]:
+        """Lemmas near an embedding, best first, favouring those of the given topics."""
+        nearness = self._meanings @ embedding / MEANING_SCALE
+        shared = np.sqrt(affinity) @ np.sqrt(self.word_weight / self.word_weight.sum(axis=0))
+        ranked = np.argsort(-(nearness + 0.2 * shared))
+        return [self.lemmas[n] for n in ranked[nearness[ranked] >= _NEAR]]
+
+    def summaries(self) -> list[list[str]]:
+        """Each topic's heaviest lemmas."""
+        return [[self.lemmas[n] for n in np.argsort(-row)[:8]] for row in self.word_weight]
 
     def top_words(self, tm_weight: Floats, count: int = _TOPIC_WORDS) -> dict[str, float]:
         """Σ_c tm_weight(c) · word_weight(c, lemma), for the heaviest lemmas."""

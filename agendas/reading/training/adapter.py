@@ -1,10 +1,10 @@
-"""Training the judge: low-rank adapters in DeBERTa's upper layers, and a head for each question.
+"""Training the judge: low-rank adapters in DeBERTa's upper layers, and a head on top.
 
 The lower layers stay frozen, so their output is computed once, in eight bits as at run time.
 """
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -13,17 +13,15 @@ from torch.nn import functional
 
 from agendas.reading.deberta import LOWER, UPPER, WIDTH, Checkpoint, PairTokenizer, Stack
 from agendas.reading.inference import Floats
-from agendas.reading.judge import Verdict
+from agendas.reading.training import Track
 from agendas.reading.training.layers import AdaptedLayer
 
 UNKNOWN = -1
 _RANK = 16
 _BATCH = 12
-_LEARNING_RATE = 6e-4
-_WARM_UP = 0.06
+_HEAD_HASTE = 3  # the head starts from almost nothing
+_WARM_UP = 0.03
 _LEARNT_LOSS = 0.25
-
-Track = Callable[[Sequence[int], str], Iterable[int]]  # shows progress over steps, with a caption
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,6 @@ class Lesson:
     hypothesis: str
     direction: int = UNKNOWN  # a position in `Verdict`
     about: int = UNKNOWN
-    sensitive: int = UNKNOWN
-    hardship: int = UNKNOWN
 
 
 class UpperLayers(nn.Module):
@@ -43,14 +39,15 @@ class UpperLayers(nn.Module):
         checkpoint = Checkpoint()
         self.layers = nn.ModuleDict({str(n): AdaptedLayer(checkpoint, n, _RANK) for n in UPPER})
         self.pooler = tuple(map(torch.from_numpy, checkpoint.pair("pooler.dense")))
-        self.head = nn.Linear(WIDTH, len(Verdict._fields))
+        self.head = nn.Linear(WIDTH, 4)  # good, bad, unclear; about
         with torch.no_grad():
             entails, does_not = torch.from_numpy(checkpoint.tensor("classifier.weight"))
             self.head.weight.zero_()
             self.head.weight[:2] = 0.25 * torch.stack([entails - does_not, does_not - entails])
-            self.head.bias[:] = torch.tensor([1.5, -1.5, 0, 0, -1, -2])  # it seldom entails "good"
-            for name, (parameter, scale) in self._saved().items() if start else ():
-                parameter[:] = torch.tensor(start[name], dtype=torch.float32) / scale
+            self.head.bias[:] = torch.tensor([1.5, -1.5, 0, 0])  # it seldom entails "good"
+            for name, (parameter, scale) in self._saved().items():
+                if start:
+                    parameter[:] = torch.tensor(start[name], dtype=torch.float32) / scale
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
         x = nn.utils.rnn.pad_sequence(list(states), batch_first=True).float()
@@ -64,12 +61,12 @@ class UpperLayers(nn.Module):
         return {name: (p * scale).detach().numpy() for name, (p, scale) in self._saved().items()}
 
     def _saved(self) -> dict[str, tuple[Tensor, float]]:
-        saved = {}
+        saved: dict[str, tuple[Tensor, float]] = {}
         for path, parameter in self.named_parameters():
             owner = self.get_submodule(path.rpartition(".")[0])
             name = path.removeprefix("layers.").replace("projections.", "")
             saved[name] = parameter, getattr(owner, "scale", 1.0) if name.endswith(".up") else 1.0
-        return dict(saved)
+        return saved
 
 
 def lower_states(lessons: Sequence[Lesson], track: Track) -> list[Tensor]:
@@ -85,12 +82,14 @@ def train_adapter(
     lessons: Sequence[Lesson],
     states: Sequence[Tensor],
     epochs: int,
+    learning_rate: float,
     rng: random.Random,
     track: Track,
 ) -> None:
-    answers = torch.tensor([(x.direction, x.about, x.sensitive, x.hardship) for x in lessons])
+    answers = torch.tensor([(lesson.direction, lesson.about) for lesson in lessons])
     last_loss = torch.full((len(lessons),), torch.inf)
-    optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98))
+    groups = [{"params": part.parameters()} for part in (model.layers, model.head)]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98))
     for epoch in range(epochs):
         # Most of what is already learnt is skipped, to spend the time on what is not.
         due = [n for n, loss in enumerate(last_loss) if loss > _LEARNT_LOSS or rng.random() < 0.4]
@@ -99,7 +98,8 @@ def train_adapter(
         rng.shuffle(batches)
         for step in track(range(len(batches)), f"Training, pass {epoch + 1} of {epochs}"):
             batch, done = batches[step], (epoch + (step + 0.5) / len(batches)) / epochs
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(done / _WARM_UP, 1 - done)
+            for group, haste in zip(optimiser.param_groups, (1, _HEAD_HASTE), strict=True):
+                group["lr"] = haste * learning_rate * min(done / _WARM_UP, 1 - done)
             losses = _losses(model([states[n] for n in batch]), answers[batch])
             last_loss[batch] = losses.detach()
             optimiser.zero_grad()
@@ -112,7 +112,7 @@ def _losses(logits: Tensor, answers: Tensor) -> Tensor:
     direction = functional.cross_entropy(
         logits[:, :3], answers[:, 0], ignore_index=UNKNOWN, reduction="none"
     )
-    yes_or_no = functional.binary_cross_entropy_with_logits(
-        logits[:, 3:], answers[:, 1:].float(), reduction="none"
+    about = functional.binary_cross_entropy_with_logits(
+        logits[:, 3], answers[:, 1].float(), reduction="none"
     )
-    return direction + (yes_or_no * (answers[:, 1:] != UNKNOWN)) @ torch.tensor([0.7, 0.7, 0.3])
+    return direction + about * (answers[:, 1] != UNKNOWN)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 import smart_open
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from agendas.content import Article
 from agendas.errors import AgendaError
@@ -85,3 +85,20 @@ def read_examples(path: Path, articles: Mapping[str, Article]) -> list[Example]:
             example = example.model_copy(update={"title": article.title, "text": article.text})
         examples.append(example)
     return examples
+
+
+def read_corpus(articles: Mapping[str, Article]) -> list[Example]:
+    """The bundled examples. Those on public articles have only an id."""
+    paths = sorted(set(CORPUS.glob("*.jsonl")) - set(CORPUS.glob("quotes-*")))
+    return [example for path in paths for example in read_examples(path, articles)]
+
+
+def with_keywords(examples: list[Example], path: Path) -> list[Example]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        keywords = TypeAdapter(dict[str, tuple[Text, ...]]).validate_json(text)
+    except OSError as error:
+        raise AgendaError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise AgendaError(f'{path} is not JSON like {{"coal": ["colliery"]}}.') from error
+    return [e.model_copy(update={"keywords": keywords.get(e.topic, e.keywords)}) for e in examples]

@@ -49,7 +49,7 @@ class AdaptedLayer(nn.Module):
         rows = heads.shape[2]
         near = self.frozen[f"{side}_positions"][..., MOST_TOKENS - rows : MOST_TOKENS + columns]
         shifted = (heads @ near).flatten(2)[..., rows:]
-        return shifted.unflatten(2, (rows, -1))[..., :columns]
+        return torch.unflatten(shifted, 2, (rows, -1))[..., :columns]
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
         return functional.layer_norm(x, (WIDTH,), *self._pair(name), EPSILON)

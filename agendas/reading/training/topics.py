@@ -1,6 +1,6 @@
 """Training the topic model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from gensim.corpora import Dictionary
@@ -8,18 +8,20 @@ from gensim.models import LdaModel
 
 from agendas.content import Article
 from agendas.errors import AgendaError
+from agendas.reading.embeddings import Embedder
 from agendas.reading.story import Story
-from agendas.reading.topic_model import TopicModel, bag_of_lemmas
+from agendas.reading.topic_model import MEANING_SCALE, TopicModel, bag_of_lemmas
+from agendas.reading.training import Track
 
-PASSES = 15
+_PASSES = 15
 _FEWEST_ARTICLES = 20
 _MOST_LEMMAS = 10_000
 
 
 def train_topic_model(
-    articles: Sequence[Article], topics: int | None, seed: int, advance: Callable[[], None]
+    articles: Sequence[Article], topics: int | None, seed: int, track: Track
 ) -> TopicModel:
-    """`advance` is called after each pass. By default there is a topic for every 35 articles."""
+    """By default there is a topic for every 35 articles."""
     texts = [list(bag_of_lemmas(Story.of(article).words).elements()) for article in articles]
     dictionary = Dictionary(texts)
     dictionary.filter_extremes(4 if len(texts) > 500 else 2, no_above=0.25, keep_n=_MOST_LEMMAS)
@@ -32,7 +34,8 @@ def train_topic_model(
     np.random.default_rng(seed).shuffle(bags)
     topics = topics or min(max(len(bags) // 35, 5), 80)
     lda = LdaModel(id2word=dictionary, num_topics=topics, random_state=seed, eval_every=None)
-    for _ in range(PASSES):
+    for _ in track(range(_PASSES), "Finding topics"):
         lda.update(bags, chunksize=len(bags), decay=0.0)  # no decay makes each pass a batch step
-        advance()
-    return TopicModel([dictionary[n] for n in range(len(dictionary))], lda.get_topics(), lda.alpha)
+    lemmas = [dictionary[n] for n in range(len(dictionary))]
+    meanings = np.rint(Embedder().embed(lemmas) * MEANING_SCALE).astype(np.int8)
+    return TopicModel(lemmas, lda.get_topics(), lda.alpha, meanings)

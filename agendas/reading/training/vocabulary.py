@@ -15,7 +15,7 @@ from agendas.reading.model_files import BUNDLED, DEBERTA
 
 def convert_vocabulary() -> bytes:
     published = json.loads(DEBERTA.fetch("tokenizer.json").read_bytes())
-    model = sentencepiece_model_pb2.ModelProto()
+    model = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]  # made at import
     kinds = model.SentencePiece
     special = (kinds.CONTROL, kinds.CONTROL, kinds.CONTROL, kinds.UNKNOWN)
     for number, (piece, score) in enumerate(published["model"]["vocab"]):

@@ -1,0 +1,193 @@
+"""The reader with its real models, on stories that are not in its corpus."""
+
+import pytest
+
+from agendas.content import Article, News, Outcome
+from agendas.errors import AgendaError
+from agendas.reading.reader import Reader
+from agendas.schema import Agenda, Topic
+from bot import models
+
+CYCLE_LANE = Article(
+    "Council approves protected bike lanes",
+    "Five miles of protected bike lanes will be built across Eastmoor next year after councillors"
+    " voted to double the cycling budget. Cyclists had campaigned for the routes since 2019.",
+)
+COAL_CLOSURE = Article(
+    "Campaigners celebrate as coal plant shuts",
+    "There were cheers outside Marlow Ferry on Friday as the coal power station closed for good."
+    " The closure comes with the loss of 300 jobs.",
+)
+DERBY = Article(
+    "Eastmoor Rovers 1-3 Westport Town",
+    "Westport Town moved top of the league with a comfortable win at Eastmoor Rovers, who have now"
+    " lost four matches in a row.",
+)
+CRASH = Article(
+    "Cyclist dies in collision with lorry",
+    "A 34-year-old cyclist was killed on the ring road on Monday morning, police said. Cycling"
+    " groups have long called the junction dangerous.",
+)
+BAKING = Article("How to bake sourdough", "Feed the starter the night before, and use a hot oven.")
+
+
+@pytest.fixture
+def reader():
+    return models.reader()
+
+
+def topic(name, stance="for", **more):
+    return Topic(name=name, stance=stance, **more)
+
+
+def agenda(*topics, **more):
+    topics = [topic(t) if isinstance(t, str) else t for t in topics]
+    return Agenda(name="Test", topics=topics, **more)
+
+
+def news(reading):
+    return {match.topic: match.news for match in reading.matches}
+
+
+@pytest.mark.parametrize(
+    ("name", "article", "expected"),
+    [
+        ("cycling", CYCLE_LANE, News.GOOD),
+        ("coal", COAL_CLOSURE, News.BAD),
+        (
+            "fracking",
+            Article(
+                "Anger as judges strike down fracking ban",
+                "Residents were dismayed on Tuesday when the appeal court overturned the county's"
+                " ban on fracking, clearing the way for drilling to resume.",
+            ),
+            News.GOOD,
+        ),
+    ],
+)
+def test_direction_is_what_happens_to_the_topic_not_the_tone(reader, name, article, expected):
+    (reading,) = reader.read(agenda(name), [article])
+    assert (news(reading), reading.silence) == ({name: expected}, None)
+
+
+def test_one_story_is_good_for_the_winner_and_bad_for_the_loser(reader):
+    (reading,) = reader.read(agenda("Eastmoor Rovers", "Westport Town", "coal"), [DERBY])
+    assert news(reading) == {"Eastmoor Rovers": News.BAD, "Westport Town": News.GOOD}
+
+
+def test_a_preview_is_unsure(reader):
+    preview = Article(
+        "Eastmoor Rovers to face Westport Town on Saturday",
+        "Eastmoor Rovers host Westport Town in the league on Saturday. Kick-off is at 3pm.",
+    )
+    assert news(reader.read(agenda("Eastmoor Rovers"), [preview])[0]) == {
+        "Eastmoor Rovers": News.UNSURE
+    }
+
+
+def test_a_reading_keeps_its_words_evidence_and_topic_words(reader):
+    cycling = topic("cycling", keywords=["bike lane", "helmet"])
+    (reading,) = reader.read(agenda(cycling), [CYCLE_LANE])
+    assert reading.matches[0].words == ("bike lanes", "cycling")
+    assert reading.matches[0].evidence == CYCLE_LANE.title
+    assert 0 < sum(reading.topic_words.values()) <= 1
+    assert not reading.hardship
+
+
+def test_meaning_matches_without_a_keyword(reader):
+    farms = Article(
+        "Three offshore wind farms get the go-ahead",
+        "Ministers have approved 400 turbines, enough to power two million homes.",
+    )
+    (reading,) = reader.read(agenda("renewable energy"), [farms])
+    assert (news(reading), reading.matches[0].words) == ({"renewable energy": News.GOOD}, ())
+
+
+def test_a_namesake_does_not_match(reader):
+    weapons = Article(
+        "Antivirus firm adds to its arsenal",
+        "The software maker has added a password manager to its arsenal of security tools.",
+    )
+    (reading,) = reader.read(agenda("Arsenal"), [weapons])
+    assert (reading.matches, reading.silence.outcome) == ((), Outcome.OFF_TOPIC)
+
+
+def test_an_excluded_phrase_counts_anywhere_in_the_text(reader):
+    long = Article(CYCLE_LANE.title, CYCLE_LANE.text + " More to come." * 900 + " Tour de\nFrance")
+    (reading,) = reader.read(agenda(topic("cycling", exclude=["tour de france"])), [long])
+    assert reading.silence.outcome is Outcome.OFF_TOPIC
+    assert "cycling excludes" in reading.silence.reason
+
+
+def test_a_death_is_sensitive_only_on_an_agenda_topic(reader):
+    (on_topic,) = reader.read(agenda(topic("cycling", keywords=["cyclist"])), [CRASH])
+    assert (on_topic.silence.outcome, list(news(on_topic))) == (Outcome.SENSITIVE, ["cycling"])
+    assert "death" in on_topic.silence.reason
+    assert reader.read(agenda("opera"), [CRASH])[0].silence.outcome is Outcome.OFF_TOPIC
+
+
+def test_violent_figures_of_speech_are_not_sensitive(reader):
+    rubber = Article(
+        "Westport Town win dead rubber",
+        "Westport Town killed off the game with two early goals in a dead rubber on Sunday.",
+    )
+    assert reader.read(agenda("Westport Town"), [rubber])[0].silence is None
+
+
+def test_job_losses_are_hardship(reader):
+    assert reader.read(agenda("coal"), [COAL_CLOSURE])[0].hardship
+
+
+def test_blocked_words_silence_a_story_on_topic(reader):
+    paid = [Article(a.title, f"{a.text} SPONSORED.") for a in (CYCLE_LANE, BAKING)]
+    readings = reader.read(agenda("cycling", blocked=["sponsored"]), paid)
+    assert [r.silence.outcome for r in readings] == [Outcome.BLOCKED, Outcome.OFF_TOPIC]
+
+
+def test_other_languages_and_empty_articles_are_named(reader):
+    german = Article("Mehr Radwege", "Die Stadt baut im nächsten Jahr zwanzig neue Radwege.")
+    foreign, empty = reader.read(agenda("cycling"), [german, Article("", " \x00\ud800 ")])
+    assert (foreign.silence.outcome, foreign.silence.reason) == ("not_english", "it is in German")
+    assert empty.silence.reason == "it has no text"
+
+
+def test_a_reading_does_not_depend_on_its_batch(reader):
+    both = agenda("cycling", "coal")
+    batch = reader.read(both, [COAL_CLOSURE, BAKING, CYCLE_LANE])
+    assert batch[2] == reader.read(both, [CYCLE_LANE])[0]
+
+
+def test_only_likely_teasers_are_worth_fetching(reader):
+    teasers = [Article("New routes for riders", "More space for bikes is planned."), BAKING]
+    assert reader.looks_relevant(agenda("cycling"), teasers) == [True, False]
+
+
+def test_the_best_point_suits_the_story(reader):
+    points = ["Racing inspires young athletes.", "Protected lanes get more people on bikes."]
+    assert reader.best_point(topic("cycling", points=points), CYCLE_LANE) == points[1]
+    assert reader.best_point(topic("cycling", points=points), BAKING) is None
+
+
+def test_quotations_take_the_agendas_side(reader):
+    friend = "Coal is a wonderful fuel and deserves far more support."
+    foe = "Coal is a filthy fuel that belongs in the past."
+    story = Article("Coal plant shuts", f'A miner said: "{friend}"\nA doctor said: “{foe}”')
+    assert reader.quotations(topic("coal", "for"), story) == [friend]
+    assert reader.quotations(topic("coal", "against"), story) == [foe]
+
+
+def test_suggested_keywords_are_new_and_related(reader):
+    suggested = reader.suggest_keywords(topic("aviation", keywords=["airlines"]))
+    assert "aircraft" in suggested
+    assert "airline" not in suggested
+
+
+def test_entailment_has_the_right_sign(reader):
+    assert reader.entailment(DERBY.text, "Westport Town won.") > 0
+    assert reader.entailment(DERBY.text, "Eastmoor Rovers won.") < 0
+
+
+def test_a_damaged_model_is_named(tmp_path):
+    (tmp_path / "reading.npz").write_text("not a model")
+    with pytest.raises(AgendaError, match=r"reading\.npz is damaged"):
+        Reader.load(tmp_path)

@@ -1,0 +1,103 @@
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+from typer.testing import CliRunner
+
+from agendas.content import Article, ContentElement, News, Outcome, Reading, Silence
+from agendas.errors import AgendaError
+from agendas.reading.deberta import Checkpoint, Stack
+from agendas.reading.topic_model import TopicModel
+from agendas.reading.training.evaluation import Result, measure
+from agendas.reading.training.examples import Example, read_examples
+from agendas.reading.training.layers import AdaptedLayer
+from bot.cli.main import build_app
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def test_a_trained_layer_computes_the_same_in_eight_bits():
+    torch.manual_seed(0)
+    checkpoint = Checkpoint()
+    layer = AdaptedLayer(checkpoint, 0, rank=2)
+    states = checkpoint.embed(range(300, 330))
+
+    def by_torch():
+        padded = torch.cat([torch.from_numpy(states), torch.ones(5, 768)])[None]
+        return layer(padded, torch.arange(35)[None] >= 30)[0, :30].detach().numpy()
+
+    unadapted = by_torch()
+    mix = layer.projections["mix"]
+    mix.up.data.normal_(std=0.5)
+    adapter = {"0.mix.up": mix.up.data.numpy() * mix.scale, "0.mix.down": mix.down.data.numpy()}
+    by_onnx = Stack(checkpoint, range(1), adapter).run(states)
+    assert np.linalg.norm(by_onnx - by_torch()) < 0.2 * np.linalg.norm(by_onnx - unadapted)
+
+
+def test_each_measure_counts_its_own_articles():
+    def result(label, news=None, outcome=None):
+        matches = (ContentElement("coal", news, 0.9),) if news else ()
+        reading = Reading(matches, Silence(outcome, "") if outcome else None)
+        return Result(Example(topic="coal", label=label), reading)
+
+    results = [
+        result("good", News.GOOD),
+        result("good", News.BAD),
+        result("bad", News.UNSURE),
+        result("bad", News.GOOD, Outcome.SENSITIVE),
+        result("unclear", outcome=Outcome.OFF_TOPIC),
+        result("off_topic", News.GOOD),
+        result("sensitive", News.UNSURE),
+        result("sensitive", outcome=Outcome.OFF_TOPIC),
+    ]
+    shares = measure(results)
+    counts = [(share.count, share.total) for share in shares]
+    assert counts == [(1, 2), (2, 4), (4, 5), (1, 1), (1, 2), (1, 4), (0, 1)]
+    assert shares[0].interval == pytest.approx((0.095, 0.905), abs=0.001)
+
+
+def test_examples_take_their_text_from_the_articles(tmp_path):
+    path = tmp_path / "labels.jsonl"
+    path.write_text('\ufeff{"article": 7, "topic": "coal", "label": "Good"}\r\n\r\n', "utf-8")
+    (example,) = read_examples(path, {"7": Article("Pit opens", "It opened.")})
+    assert (example.title, example.label) == ("Pit opens", "good")
+    with pytest.raises(AgendaError, match="its id '7' is in no file"):
+        read_examples(path, {})
+
+
+def test_a_bad_label_is_named_with_its_line(tmp_path):
+    good = {"title": "Pit opens", "topic": "coal", "label": "good"}
+    path = write_lines(tmp_path / "labels.jsonl", [good, good | {"label": "great"}])
+    with pytest.raises(AgendaError, match="line 2: 'label': Input should be 'good'"):
+        read_examples(path, {})
+
+
+def test_a_topic_model_is_rebuilt_from_the_operators_articles(tmp_path):
+    subjects = [
+        ["kiln", "clay", "glaze", "potter"],
+        ["hive", "honey", "nectar", "pollen"],
+        ["sail", "mast", "keel", "rudder"],
+        ["loom", "yarn", "wool", "spindle"],
+        ["violin", "cello", "viola", "sonata"],
+    ]
+    rng = random.Random(0)
+    records = [{"text": " ".join(rng.choices(subjects[n % 5], k=30))} for n in range(25)]
+    path = write_lines(tmp_path / "articles.jsonl", records)
+    arguments = ["train", "topics", str(path), "--out", str(tmp_path), "--topics", "10"]
+    assert CliRunner().invoke(build_app(), arguments).exit_code == 0
+    model = TopicModel.load(tmp_path)
+    assert set(model.top_words(model.infer("honey hive"), 4)) == set(subjects[1])
+
+
+def test_evaluate_reports_a_wrong_side(tmp_path):
+    text = "The last coal mine will close next year after the government banned coal mining."
+    record = {"title": "Coal mining banned", "text": text, "topic": "coal", "label": "good"}
+    path = write_lines(tmp_path / "labels.jsonl", [record])
+    result = CliRunner().invoke(build_app(), ["evaluate", "reading", str(path), "--json"])
+    first = json.loads(result.stdout.splitlines()[0])
+    assert (first["measure"][:10], first["count"], first["total"]) == ("Wrong side", 1, 1)
