@@ -13,7 +13,7 @@ from bot.cli.output import err, out, print_json, track, train_extra
 from bot.errors import BotError
 
 if TYPE_CHECKING:
-    from bot.evaluation.grammars import Fluency, Mean
+    from bot.evaluation.grammars import Distance, Fluency, Mean
     from generation.grammar.comments import Sifted
 
 train = typer.Typer()
@@ -118,7 +118,7 @@ def evaluate_grammars(
         for row in rows:
             print_json({"table": 2, **asdict(row)})
         for name, distance in distances.items():
-            print_json({"table": 4, "generator": name, "distance": distance})
+            print_json({"table": 4, "generator": name, **asdict(distance)})
     else:
         _report_tables(rows, distances)
     if not threads:
@@ -180,7 +180,7 @@ def _report_sifting(sifted: "Sifted") -> None:
         out.print(table)
 
 
-def _report_tables(rows: "list[Fluency]", distances: "dict[str, Mean]") -> None:
+def _report_tables(rows: "list[Fluency]", distances: "dict[str, Distance]") -> None:
     def mean(of: "Mean", digits: int) -> str:
         return f"{of.value:.{digits}f} ±{of.margin:.{digits}f}"
 
@@ -196,7 +196,7 @@ def _report_tables(rows: "list[Fluency]", distances: "dict[str, Mean]") -> None:
         if row.example:
             out.print(f" {row.grammar}: {row.example}")
     if distances:
-        table = Table("Generator", "Topic distance", title="Table 4", box=None)
+        table = Table("Generator", "To its document", "To another", title="Table 4", box=None)
         for name, distance in distances.items():
-            table.add_row(name, mean(distance, 3))
+            table.add_row(name, mean(distance.to_its_document, 3), mean(distance.to_another, 3))
         out.print("", table)

@@ -14,7 +14,7 @@ import numpy as np
 from agendas.reading.topic_model import TopicModel
 from bot.errors import BotError
 from generation.grammar.annotation import Projection, Sentiment
-from generation.grammar.comments import read_comments
+from generation.grammar.comments import TEXT_COLUMNS, is_table, read_comments
 from generation.grammar.decoder import Decoder, Grammar, Search
 from generation.grammar.parsing import Token
 from generation.grammar.rules import Example, RuleTable
@@ -40,6 +40,14 @@ class Mean(NamedTuple):
     @classmethod
     def of(cls, values: Sequence[float]) -> "Mean":
         return cls(statistics.fmean(values), 1.96 * statistics.pstdev(values) / len(values) ** 0.5)
+
+
+@dataclass(frozen=True)
+class Distance:
+    """A row of Table 4. A response that is about nothing is fairly near to every document."""
+
+    to_its_document: Mean
+    to_another: Mean  # the control, which the paper lacks
 
 
 @dataclass(frozen=True)
@@ -113,13 +121,14 @@ class Experiment:
 
     def relevance(
         self, threads: dict[str, list[str]], model: TopicModel, count: int
-    ) -> dict[str, Mean]:
+    ) -> dict[str, Distance]:
         """Table 4: the L2 distance between the topics of a document and those of a response."""
         documents = self._rng.sample(sorted(threads), min(len(threads), _DOCUMENTS))
         plain = Decoder(self._grammar("rr"), SEARCH)
-        distances = defaultdict(list)
+        inferred = [model.infer(document) for document in documents]
+        own, other = defaultdict(list), defaultdict(list)
         for index in self._track(range(len(documents)), "RR and RRTM"):
-            topics = model.infer(documents[index])
+            topics = inferred[index]
             on_topic = Decoder(plain.grammar, SEARCH, topic_words=model.top_words(topics))
             for n in range(math.ceil(count / len(documents))):
                 sentiment = SENTIMENTS[n % len(SENTIMENTS)]
@@ -127,8 +136,10 @@ class Experiment:
                 texts = {name: " ".join(tree.words()) for name, tree in said.items() if tree}
                 texts["HUMAN"] = self._rng.choice(threads[documents[index]])
                 for name, text in texts.items():
-                    distances[name].append(float(np.linalg.norm(model.infer(text) - topics)))
-        return {name: Mean.of(values) for name, values in distances.items()}
+                    response = model.infer(text)
+                    own[name].append(float(np.linalg.norm(response - topics)))
+                    other[name].append(float(np.linalg.norm(response - inferred[index - 1])))
+        return {name: Distance(Mean.of(own[name]), Mean.of(other[name])) for name in own}
 
     def _grammar(self, name: str) -> Grammar:
         if name not in self._grammars:
@@ -152,18 +163,28 @@ def tokenised(sentences: Iterable[str]) -> Iterator[list[str]]:
     """Words as the plain grammars have them: in lower case, without the last stop."""
     import spacy
 
-    for doc in spacy.blank("en").tokenizer.pipe(sentences):
+    for doc in map(spacy.blank("en").make_doc, sentences):
         words = [token.lower_ for token in doc]
         yield words[:-1] if words[-1] in (".", "!", "?") else words
 
 
 def read_threads(files: Sequence[Path]) -> dict[str, list[str]]:
-    """The sentences of comments by the document that they answer, where a file names it."""
-    threads = defaultdict(list)
+    """Documents, and the sentences of people's responses to each.
+
+    Comment files name an article without holding it. Its title, with every other comment on it,
+    stands in for its text, and the remaining comments are the responses.
+    """
+    comments = defaultdict(list)
     for path in files:
-        for row in read_table(path, ("text", "title")):
-            if "title" in row.cells and "text" in row.cells:
-                document = f"{row.cells['title']}. {row.cells.get('description', '')}"
-                sentences = sentences_of(row.cells["text"])
-                threads[document] += [s for s in sentences if len(s.split()) in _WORDS]
-    return {document: sentences for document, sentences in threads.items() if sentences}
+        if not is_table(path):
+            continue
+        for row in read_table(path, TEXT_COLUMNS):
+            if "title" in row.cells and (text := row.first(TEXT_COLUMNS)):
+                comments[f"{row.cells['title']}. {row.cells.get('description', '')}"].append(text)
+    threads = {
+        " ".join([title, *texts[::2]]): [
+            s for text in texts[1::2] for s in sentences_of(text) if len(s.split()) in _WORDS
+        ]
+        for title, texts in comments.items()
+    }
+    return {document: responses for document, responses in threads.items() if responses}

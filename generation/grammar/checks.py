@@ -8,7 +8,15 @@ from itertools import pairwise
 from generation.grammar.occasion import presupposed_by
 from generation.grammar.surface import FORMS, SENTENCE_ENDS, TOPIC, sentences_of
 from generation.grammar.trigrams import Trigrams
-from generation.grammar.words import APPRAISALS, APPRAISED, BLAME, FUNCTION_WORDS, PRAISE, UNCIVIL
+from generation.grammar.words import (
+    APPRAISALS,
+    APPRAISED,
+    BLAME,
+    FUNCTION_WORDS,
+    PRAISE,
+    SENSES,
+    UNCIVIL,
+)
 
 _PERSONAL = frozenset(["me", "my", "mine", "myself", "he", "she", "him", "her", "his", "hers"])
 _OPINING = frozenset(["think", "hope", "believe", "love", "want", "wish", "support", "'m", "'d"])
@@ -55,7 +63,8 @@ def _marks(part: Sequence[str]) -> set[str]:
     spoken = [word.partition(FORMS)[0] for word in part if word[0].isalpha()]
     stems = {w.removesuffix("s")[:_STEM] for w in spoken if w not in FUNCTION_WORDS}
     pairs = {" ".join(pair) for pair in pairwise(part)}
-    return stems | pairs | {"this", "we", "and", "but", "what", ":"}.intersection(part)
+    senses = {sense for sense, words in SENSES.items() if not words.isdisjoint(spoken)}
+    return stems | pairs | senses | {"this", "we", "and", "but", "what", ":"}.intersection(part)
 
 
 def stance(words: Sequence[str], toward_topic: int) -> str | None:

@@ -15,7 +15,7 @@ from generation.grammar.induction import Parsed, lexicon_sentiment
 from generation.grammar.occasion import own_topic, presupposed_by
 from generation.grammar.parsing import Parser, Token
 from generation.grammar.surface import SENTENCE_ENDS, TOPIC, sentences_of
-from generation.grammar.words import APPRAISALS, NEGATIONS
+from generation.grammar.words import APPRAISALS, NEGATIONS, SENSES
 from generation.tables import read_table, read_text
 
 TEXT_COLUMNS = ("text", "comment", "post", "content", "body", "message", "fulltext", "value")
@@ -32,19 +32,21 @@ _REACTS = re.compile(
     r"|thrilled|nice|lovely|shame|disappoint\w+|gutted) to (?:see|hear|read))\b",
     re.IGNORECASE,
 )
-_LEANS_BACK = re.compile(
-    r"(?:and|but|so|also|because|however|he|she|they|these|those|such)\b", re.I
-)
+_LEANS_BACK = re.compile(r"(?:and|but|also|because|however|he|she|they|these|those)\b", re.I)
 _ONE_OCCASION = re.compile(
     r"\b(?:yesterday|tomorrow|tonight|(?:last|next|this) (?:night|week|weekend|month|year|morning)"
     r"|two|three|four|five|six|seven|eight|nine|ten|dozens?|hundreds?|thousands?|[mb]illions?"
     r"|per ?cent)\b"
 )
 _BARE_REACTION = re.compile(
-    r"(?:what|this is|that's|that is) (?:an? )?(?P<degree>such an? |such |so |really |very )?"
-    r"(?P<appraisal>\w+)(?P<object> (?:news|story|development|to (?:hear|see|read)))?[.!]"
+    r"(?:what|such|this is|that's|that is)?(?: such)?(?: (?:an?|so|really|very)\b)? ?"
+    r"(?P<appraisal>\w+)"
+    r"(?P<object> (?:news|development|to (?:hear|see|read)(?: it| that| this)?))?[.!]"
 )
-_MILD = ("good", "encouraging", "welcome", "sad", "disappointing", "frustrating", "worrying")
+_SLIPS = re.compile(r"^\w+[.!]|^\w+ to \w+[.!]|\ban? \w+ news")  # too curt, or not English
+_VERDICTS = {"shame": -1, "pity": -1, "disappointment": -1}  # these need no object
+_FEELINGS = APPRAISALS | dict.fromkeys(SENSES["GLAD"], 1) | dict.fromkeys(SENSES["SORRY"], -1)
+_MILD = ("good", "glad", "happy", "encouraging", "welcome", "sad", "sorry", "bad", *_VERDICTS)
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,13 @@ class Sifted:
         self.examples.setdefault(fault, sentence)
 
 
+def is_table(path: Path) -> bool:
+    return not _TABLES.isdisjoint(suffix.lower() for suffix in path.suffixes[-2:])
+
+
 def read_comments(path: Path) -> Iterator[str]:
     """A table's text column, or each line of a text file."""
-    if _TABLES.isdisjoint(suffix.lower() for suffix in path.suffixes[-2:]):
+    if not is_table(path):
         texts: Iterable[str | None] = read_text(path).splitlines()
     else:
         texts = (row.first(TEXT_COLUMNS) for row in read_table(path, TEXT_COLUMNS))
@@ -116,9 +122,11 @@ def _own_line(text: str, tokens: Sequence[Token], topic: OwnTopic) -> Line | str
     fault = checks.civility(words) or checks.stance(words, topic.stance)
     if fault := fault or checks.self_contained(words):
         return fault
-    if _ONE_OCCASION.search(text.lower()) or any(token.tag == "VBD" for token in tokens):
+    if _ONE_OCCASION.search(text.lower()) or any(
+        t.tag == "VBD" and t.relation in ("root", "conj") for t in tokens
+    ):
         return "reports a fact or an event"
-    if len(words) < 4 or _LEANS_BACK.match(text):
+    if len(words) < 4 or "?" in words or _LEANS_BACK.match(text):
         return "does not stand on its own"
     tone = lexicon_sentiment()(words)
     side = 1 if topic.stance > 0 else -1
@@ -129,13 +137,22 @@ def _own_line(text: str, tokens: Sequence[Token], topic: OwnTopic) -> Line | str
         if is_plain and tone * side < 0:
             return "may take the other side"
         return Line(text, 0, 0, conditions, is_own=True)
-    # "Good news for X" from an opponent is a complaint, so tone cannot tell which way it reacts.
+    # "Good news for X" from an opponent is a complaint, so its words do not tell how it reacts.
     is_ambiguous = side < 0 and re.search(rf"\b(?:news|day|result) for {TOPIC}\b", text)
-    felt = {APPRAISALS[word] for word in words if word in APPRAISALS}
-    if not tone or is_ambiguous or felt - {1 if tone > 0 else -1} or "better" in words:
+    sign = _feeling(words, tone)
+    if is_ambiguous or not sign:
         return "is neither clearly glad nor clearly sorry"
-    sign = 1 if tone > 0 else -1
     return Line(text, sign, sign, conditions, is_own=True)
+
+
+def _feeling(words: Sequence[str], tone: int) -> int:
+    """The first word of feeling decides: "glad to see X in trouble" is glad."""
+    for word in words:
+        if word in NEGATIONS or word == "better":
+            return 0
+        if word in _FEELINGS:
+            return _FEELINGS[word]
+    return (tone > 0) - (tone < 0)
 
 
 def open_reactions(comments: Iterable[str]) -> Iterator[Line]:
@@ -145,7 +162,7 @@ def open_reactions(comments: Iterable[str]) -> Iterator[Line]:
     """
     sentences = {s.lower() for comment in comments for s in sentences_of(comment)}
     for found in filter(None, map(_BARE_REACTION.fullmatch, sorted(sentences))):
-        sign = APPRAISALS.get(found["appraisal"])
-        if sign and (found["degree"] or found["object"]):
+        signs = _FEELINGS if found["object"] else _VERDICTS
+        if (sign := signs.get(found["appraisal"])) and not _SLIPS.search(found[0]):
             is_mild = found["appraisal"] in _MILD and found[0].endswith(".")
-            yield Line(found[0].capitalize(), sign, 0, () if is_mild else ("strong",))
+            yield Line(found[0].capitalize(), sign, 0, ("decisive",) if is_mild else ("strong",))

@@ -47,3 +47,5 @@ def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
                 for first, later in _SENTIMENTS[role]:
                     sentiments = strength * first, strength * later
                     yield Line(words, *sentiments, (*conditions, *strong), is_tied="=" in marks)
+                if role == "reason":
+                    yield Line(words, 0, 0, (*conditions, "unsure"))

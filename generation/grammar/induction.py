@@ -12,7 +12,7 @@ from generation.grammar.occasion import presupposed_by
 from generation.grammar.parsing import Token
 from generation.grammar.rules import Example, RuleTable
 from generation.grammar.stories import STORIES
-from generation.grammar.surface import FORMS, SENTENCE_ENDS, TOPIC
+from generation.grammar.surface import FORMS, TOPIC
 from generation.grammar.trigrams import Trigrams
 
 Parsed = tuple[Line, Sequence[Token]]
@@ -41,17 +41,14 @@ def examples(line: Line, tokens: Sequence[Token]) -> Iterator[Example]:
     licence = " ".join([*line.conditions, *sorted(presupposed - named)])
     jointed = Jointed(line, tokens, lexicon_sentiment())
     if TOPIC in words:
-        yield Example(jointed.tree(), licence)
-    elif line.later != line.sentiment:
-        yield Example(jointed.as_opening(), licence, is_root=False)
-        return
+        # Under an article, a bare pledge of support would have nothing to do with it.
+        is_bare = line.sentiment == 0 and not line.is_own and not {"unsure", "chat"} & named
+        yield Example(jointed.tree(), licence, root_licence="chat" if is_bare else "")
+    else:
+        phrase = jointed.as_sequel() if line.later == line.sentiment else jointed.as_opening()
+        yield Example(phrase, licence, is_root=False)
     if line.is_own and line.sentiment == 0:
         yield from (Example(jointed.after_opening(sign), licence) for sign in (1, -1))
-    # A lone sentence can follow another if it leaves out the topic, or is a plain claim about it.
-    is_claim = words[0] == TOPIC and line.sentiment == 0
-    is_lone = SENTENCE_ENDS.isdisjoint(words[:-1])
-    if is_lone and not line.is_tied and (TOPIC not in words or is_claim):
-        yield Example(jointed.as_sequel(), licence, is_root=False)
 
 
 def induce_voice(parsed: Iterable[Parsed], folder: Path, base: Path | None = None) -> None:

@@ -160,6 +160,10 @@ class Jointed:
     def _joint(self, name: str, filler: Tree, sentiment: int) -> Tree:
         """Fillers are only swapped for others that mention the topic in the same way."""
         words = filler.words()
+        if name == "THEN" and "unsure" in self._line.conditions:
+            name = (
+                "MEANWHILE"  # "we'll be watching" suits an open story, and "we're all in" does not
+            )
         if TOPIC in words:
             name += "-X"
         elif any(FORMS in word for word in words):

@@ -25,13 +25,16 @@ KINDS: tuple[str, ...] = get_args(get_type_hints(OpinionRequest)["kind"])
 PRESUPPOSED = {word: name for name, event in EVENTS.items() for word in event["words"].split()}
 PRESUPPOSED |= dict.fromkeys(["this", "these", "news", "story", "headline", "today"], "story")
 
+PRESUPPOSED |= dict.fromkeys(_TABLE["decisive"]["words"].split(), "decisive")
+_DECISIVE = frozenset(_TABLE["decisive"]["events"].split())
+
 _BOOSTS = {
-    **dict.fromkeys(("for", "against", "story"), 1.0),
+    **dict.fromkeys(("for", "against", "story", "decisive"), 1.0),
     **dict.fromkeys((*KINDS, "bare", "chat", *_TABLE["topics"]), 1.5),
-    **dict.fromkeys(_TABLE["families"], 25.0),
+    **dict.fromkeys(_TABLE["families"], 14.0),
     **dict.fromkeys(REGISTERS, 2.5),
     **dict.fromkeys(EVENTS, 12.0),
-    "unsure": 5.0,
+    "unsure": 2.0,
     "strong": 3.0,
     "plain": 1.0,
 }
@@ -52,9 +55,16 @@ class Occasion:
         }
         if has_story and not self.sentiment:
             self.holds.add("unsure")
+        if "people" in self.holds:
+            self.holds.discard("against")  # nothing is ever said against a group of people
+        if self.holds & _DECISIVE:
+            self.holds.add("decisive")
+        elif self.sentiment:
+            self.holds.discard("strong")
+            self.sentiment = 1 if self.sentiment > 0 else -1
         # Whatever hurts people on the other side, only the words written for that will do.
         is_glad_of_harm = request.stance < 0 < self.sentiment
-        harms = {"hardship", "injury"} if request.kind in ("team", "person") else {"hardship"}
+        harms = {"hardship", "injury" if request.kind in ("team", "person") else "mishap"}
         self._required = harms & self.holds if is_glad_of_harm else set()
         self._weights: dict[str, float] = {}
 
@@ -84,10 +94,10 @@ def _traits(request: OpinionRequest) -> set[str]:
     families = {family for family, names in _TABLE["families"].items() if re.fullmatch(names, stem)}
     if request.kind in ("team", "person"):
         return {request.kind}
-    if request.kind != "cause":
-        return {request.kind, *families}
-    if "people" in traits:  # they do things, which can be criticised; they are not a thing
-        return {"organisation", *families}
+    if request.kind == "cause" and "people" in traits:
+        return {"people"}
+    if request.kind != "cause" or "trades" in traits:
+        return {"organisation" if request.kind == "cause" else request.kind, *families}
     # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
     if request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name):
         traits.add("bare")
@@ -110,7 +120,10 @@ def _of_story(request: OpinionRequest) -> set[str]:
         doubted = spans["lead" if "lead" in event else "headline"]
         return "unless" not in event or not _cue(event["unless"]).search(doubted)
 
-    return {"story", *register, *(name for name, event in EVENTS.items() if happened(event))}
+    # In a story on "the travel ban", a ban is the topic and not something that befell it.
+    own = presupposed_by(request.topic.lower().split())
+    events = {name for name, event in EVENTS.items() if happened(event)} - own
+    return {"story", *register, *events}
 
 
 @cache

@@ -16,6 +16,7 @@ PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm")
 _STAND_INS = {TOPIC: "Microsoft", "[it]": "it", "[its]": "its", "[less]": "less"}
 _SLOT = re.compile(r"(\bX\b|\[it\]|\[its\]|\[less\])")
 _PLURALS = {"is": "are", "was": "were", "has": "have", "its": "their", "less": "fewer"}
+_GERUND = re.compile(r"(?!hoping|\w*thing)\w+ing")
 _SUBJECTS = ("nsubj", "nsubjpass")
 
 
@@ -96,7 +97,9 @@ def _subject_offset(verb: "SpacyToken") -> int | None:
     while True:
         for child in verb.children:
             if child.dep_ in _SUBJECTS:
-                return child.idx
+                # In "backing X is wise" the parser may take X for the subject.
+                before = child.nbor(-1).lower_ if child.i else ""
+                return None if _GERUND.fullmatch(before) else child.idx
         if verb.dep_ != "conj":
             return None
         verb = verb.head

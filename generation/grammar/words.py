@@ -20,6 +20,14 @@ BLAME = _words(
 APPRAISALS = dict.fromkeys(PRAISE, 1) | dict.fromkeys(BLAME, -1)
 # Nouns whose appraising adjective can be changed without breaking an idiom.
 APPRAISED = _words("news development story reading outcome result win decision ruling figures")
+# Once is enough for each of these.
+SENSES = {
+    "GLAD": _words("glad pleased happy happier happily delighted thrilled pleasure smiling"),
+    "SORRY": _words("sorry sad shame pity disappointed disappointing dismayed gutted unhappy"),
+    "POLITE": _words("respect feelings personal offence spirit"),
+    "WATCH": _words("watch watching eye tabs follow following follows attention"),
+    "HOPE": _words("hope hoping hopeful fingers"),
+}
 NEGATIONS = _words("not n't no never nothing nobody hardly")
 
 FUNCTION_WORDS = _words(

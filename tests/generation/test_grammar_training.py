@@ -77,10 +77,10 @@ def test_text_csv_and_jsonl_hold_the_same_comments(tmp_path):
 
 
 def test_only_bare_civil_reactions_are_taken_from_open_comments():
-    comments = ["That's good to hear. I went there once.", "This is so awful!", "This is so dumb."]
+    comments = ["That's good to hear. I went there.", "This is awful news!", "This is so dumb."]
     assert [(line.text, line.sentiment, line.conditions) for line in open_reactions(comments)] == [
-        ("That's good to hear.", 1, ()),
-        ("This is so awful!", -1, ("strong",)),
+        ("That's good to hear.", 1, ("decisive",)),
+        ("This is awful news!", -1, ("strong",)),
     ]
 
 
@@ -96,7 +96,7 @@ def test_the_papers_measures_on_a_treebank_of_two_sentences():
     assert (row.complete, row.same_sentiment, row.same_polarity, row.length) == (0.4, 0.6, 0.6, 4)
     document = "A film director won a film award at the film festival."
     distances = experiment.relevance({document: [document]}, TopicModel.load(), 5)
-    assert distances["HUMAN"].value == 0 < distances["RR"].value
+    assert distances["HUMAN"].to_its_document.value == 0 < distances["RR"].to_its_document.value
 
 
 @pytest.mark.servers

@@ -120,6 +120,11 @@ def test_events_are_read_from_the_story(story, expected):
     assert events(story) - {"growth"} == expected
 
 
+def test_a_ban_is_no_event_when_it_is_the_topic():
+    request = replace(CYCLING, topic="the travel ban", story="New travel ban blocked\nIt was.")
+    assert "ban" not in Occasion(request).holds
+
+
 def test_a_win_is_spoken_of_only_when_there_was_one(voice):
     def wins(story):
         texts = many(voice, TEAM, story=story)
@@ -141,6 +146,20 @@ def test_nobody_gloats_over_an_injury_or_lost_jobs(voice):
         assert re.search(r"injur|recover", text), text
     for text in many(voice, CYCLING, 20, story="Pit shuts\nIt will cut 300 jobs.", stance=-1):
         assert re.search(r"people|workers|affected|livelihoods|jobs|those facing", text), text
+
+
+def test_a_group_of_people_is_supported_but_never_opposed(voice):
+    request = replace(CYCLING, topic="refugees", plural=True)
+    assert all("refugees" in text.lower() for text in many(voice, request, 5))
+    assert voice.write(replace(request, stance=-2), random.Random(0)) is None
+
+
+def test_strong_words_wait_for_a_story_that_settles_something():
+    strong = replace(TEAM, stance=2, sentiment=-2)
+    remark = Occasion(replace(strong, story=f"Coach plays down hopes\n{MATCH}"))
+    defeat = Occasion(replace(strong, story=f"Brill 3-0 Avon\n{MATCH}"))
+    assert (remark.sentiment, remark.weigh("for strong")) == (-1, 0)
+    assert defeat.sentiment == -2 and defeat.weigh("for strong") > defeat.weigh("for")
 
 
 def test_recent_opinions_lend_no_sentence(voice):
