@@ -15,10 +15,11 @@ from generation.sclstm.vocabulary import EDGE, Vocabulary
 _PHRASE_LENGTH = 4
 # The weights of `appeal`, chosen on E2E's development set.
 _USUAL_PHRASE = 6.7
-_FRESH_WORD = 9.6
-_NEW_WORD = 52.0
+_FRESH_WORD = 11.0
+_NEW_WORD = 85.0
+_LONE_SHARE = 0.55
 _RARITY = 300
-_TOKEN_COST = 7.5
+_TOKEN_COST = 8.1
 _RECENT_TOKENS = 28
 
 
@@ -75,9 +76,13 @@ class Phrasing:
         words = tuple(dict.fromkeys(token for token in tokens if token[0].isalpha()))
         for word, number in zip(words, self.words.encode(words), strict=True):
             share = self.word_shares[number]
-            appeal += _FRESH_WORD * (word not in history.recent if history.seen else 1 - share)
-            if word not in history.seen:
-                appeal += _NEW_WORD * math.exp(-_RARITY * share)
+            rarity = math.exp(-_RARITY * share)
+            if history.seen:
+                appeal += _FRESH_WORD * (word not in history.recent)
+                appeal += _NEW_WORD * rarity * (word not in history.seen)
+            else:
+                # A lone text has no neighbours, so it gets what it could expect among them.
+                appeal += _FRESH_WORD * (1 - share) + _NEW_WORD * _LONE_SHARE * rarity
         return appeal
 
 

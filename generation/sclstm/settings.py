@@ -45,7 +45,7 @@ PRESETS = {
         planner_epochs=3,
         batch=96,
         opener_count=20,
-        candidates=5,
+        candidates=6,
         temperature=1,
     ),
     Preset.PAPER: Settings(

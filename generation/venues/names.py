@@ -3,7 +3,9 @@
 import re
 
 _SMALL_WORD = re.compile(r"a|an|and|at|by|da|de|del|di|du|for|in|la|le|n|of|on|the|to|upon|y")
-_INITIALS = re.compile(r"bbq|kfc|tgi|uk|usa|nyc|ii|iii|iv")
+_INITIALS = re.compile(
+    r"(?!(?:st|mr|mrs|ms|dr|rd|mt|ltd)$)[bcdfghjklmnpqrstvwxz]{2,3}|tgi|uk|usa|nyc|i{2,3}|iv"
+)
 _WORD = re.compile(r"[^\W_][\w'’\u0300-\u036f]*")
 _ELISION = re.compile(r"[ldo]['’]\w\w")
 

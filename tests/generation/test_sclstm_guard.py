@@ -46,6 +46,9 @@ def test_each_kind_of_fault_is_caught(old, new, fault):
         ("for a cheap <kind:other> at <area:address> , try <name> .", True),
         ("<name> is a <kind:other> near <near> that serves <food:dish> .", True),
         ("there is a <kind:other> near <near> , <name> may suit you .", True),
+        ("<name> is cheap . it serves fast food , has a high rating .", True),
+        ("<name> is a <kind:other> with a high rating and low prices .", False),
+        ("<name> is a <kind:other> with a high rating and welcomes kids .", True),
         ("<name> is cheap . it has a menu and has a bar .", True),
     ],
 )

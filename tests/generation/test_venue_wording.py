@@ -18,6 +18,7 @@ def say(name="Zed", **values):
         ("the cow and the moon", "The Cow and the Moon"),
         ("l'étoile", "L'Étoile"),
         ("nando's bbq-house", "Nando's BBQ-House"),
+        ("mr lee's dj bar", "Mr Lee's DJ Bar"),
         ("eBar", "eBar"),
         ("YO! sushi", "YO! sushi"),
         ("<near>", "<Near>"),

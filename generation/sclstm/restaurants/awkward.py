@@ -8,6 +8,11 @@ from generation.sclstm.text import Tokens, sentences
 from generation.venues.ratings import POOR
 
 _PLACE = r"(<area:\w+>|<near>|centre|area|river|riverside|town|city)"
+_VERB = r"(is|isn't|has|can|\w+ly welcomes|(?!price|rating|review|dishe|famil|kid)[a-z]+s) "
+_DRAWBACK = (
+    r"(\bnot (?!far|try)|isn't|:bottom>|poor|low (customer )?rating|rating is low|:over>|expensive"
+    r"|high[ -]price|(prices are|range is|tend to be) high|high side)"
+)
 _ADVICE = (
     r"(\b(try|visit|head|consider|check|take|pop|make|stop|drop|add|(give|keep|pay) <name>)"
     r"|<name> (is one|is worth|fits|could|may|might|should)) "
@@ -25,21 +30,31 @@ _AWKWARD = re.compile(
             # Phrases that attach to the wrong noun: "near the station that serves tea".
             rf"{_PLACE} (with|that|serving|offering) |price (range|bracket) (in|near|by|on) ",
             r"\. (the (?!venue|place|establishment|<kind)|its |a meal|<near>).* it ",
+            r"\. (eating|dining|meals|customer feedback)[^.]* \. it ",
             # What it is and serves comes early, and three statements are enough.
             r"\. .*\. .*(<kind|<food|fast food)|(\..*){4}",
             # A comma splice, and an aside that comes too early.
             r"(^|[.?] )(?!although|while|though)[^.]* (is|are|has|serves) [^.]* , it ",
             r"\. (parents|expect|plan|be prep|you should).*\. .*(<area|<near|river|cent|bottom)",
+            # One join to a sentence, between like parts.
+            r", and |\b(and|but|though|although|while) [^.]*\b(and|but|though|although) ",
+            rf"(^(?!<name> , )|[.?] )[^.?]* , {_VERB}| (with|is a) [^.]* (and|but) {_VERB}",
             # Halves of two frames.
             r"^there [^.?]*(?<!called)(?<!named)(?<!as) <name>",
             rf"^(?!if |for |when|next )[^.?]* , {_ADVICE}",
-            # A missing hyphen, and a contrast that is none.
+            # A missing hyphen, a dangling opener, and a contrast that is none.
             r" friendly (<kind|<food|fast|place|venue|eatery|spot|option|riverside|city)",
+            r"fast food <kind:other>|^for [^.]* , <name>",
             r"(food|cuisine|dishes|fare|specialities|menu|<food:dish>) , but it ",
-            # Words at odds with the fact.
+            rf"\b(but|sadly|unfortunately|downside|however|that said) (?![^.]*{_DRAWBACK})",
+            rf"{_DRAWBACK}[^.]* (but |\. (however|that said|as a bonus|better still|what's more))",
+            # Words at odds with the fact, or stronger than it.
             r"prepared to pay (less|under)|budget (less|under|more|over)|would like a ",
             r"fancy a <kind|could consider|(boasts|enjoys) [^.]*(average|<rating:middle>)",
             r"(maintains|holds|earned|earns) [^.]*(<rating:bottom>|low|poor)",
+            r"manages|minutes|lowly|disappointing|excellent|great|worth (knowing|noting)",
+            # A bare predicate after a long run-up.
+            r"^a [^.]* , <name> is (?!located|situated)|(located|situated) [^.]* and is \S+ \.",
             # Repeats.
             r" is \S+( friendly| priced| rated)? and is (?!located|situated)",
             r"bring the | has [^.]* has |customers [^.]*customer ",
@@ -60,10 +75,16 @@ def is_awkward(slots: Collection[Slot], tokens: Tokens) -> bool:
     if any(slot.value in POOR for slot in slots) and _PRAISE.search(text):
         return True
     if not _name_gives_kind(slots):
-        return False
+        # Nobody wants just "a restaurant".
+        return bool(
+            re.search(r"\b(for|want|after|seeking|of) a <kind:\w+> ([,.?]|could|might)", text)
+        )
     # "Riverside Pub" goes with "is a Thai pub", but not with "is a pub" or ", a Thai pub".
-    is_echo = re.search(r"is a <kind:|<name> , a |(called|named|known as) <name>", text)
-    return bool(is_echo) or (" a <kind:" in text and _has_adjective(slots))
+    if re.search(r"is a <kind:|<name> , a |(called|named|known as) <name>", text):
+        return True
+    if "<food:cuisine>" in text and "<kind:" in text:
+        return "<food:cuisine> <kind:" not in text
+    return " a <kind:" in text and _has_adjective(slots)
 
 
 def without_tautology(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
