@@ -89,7 +89,8 @@ def _additions(topic: Topic, brief: Brief) -> Iterator[str]:
         yield as_sentence(point)
     if brief.news is not News.UNSURE:
         for quotation in reader.quotations(topic, brief.article):
-            yield f"“{quotation}”"
+            # A stop that the speaker's words lack goes outside them, so that they stay exact.
+            yield f"“{quotation}”{'' if quotation.endswith(('.', '!', '?')) else '.'}"
     yield ""
 
 
