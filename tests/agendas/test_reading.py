@@ -169,8 +169,8 @@ def test_the_best_point_suits_the_story(reader):
 
 
 def test_quotations_take_the_agendas_side(reader):
-    friend = "Coal is a wonderful fuel and deserves far more support."
-    foe = "Coal is a filthy fuel that belongs in the past."
+    friend = "Ministers are wrong to turn against coal after a century of faithful service."
+    foe = "Coal is a filthy fuel and belongs in the past."
     story = Article("Coal plant shuts", f'A miner said: "{friend}"\nA doctor said: “{foe}”')
     assert reader.quotations(topic("coal", "for"), story) == [friend]
     assert reader.quotations(topic("coal", "against"), story) == [foe]
