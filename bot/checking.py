@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from random import Random
 from typing import Literal
 
+from agendas.content import Article, News
 from agendas.reading.topic_form import infer_form
 from agendas.schema import Agenda, Topic
 from bot import models
@@ -15,6 +17,7 @@ from bot.errors import OPERATOR_ERRORS
 from bot.feeds.discovery import probe
 from bot.feeds.links import shown
 from bot.picks import candidates
+from bot.posts import OPINION_LENGTHS, Brief, write_opinion
 from generation.venues.files import read_venues
 
 FEEDS_AT_ONCE = 4
@@ -31,9 +34,9 @@ def check_files(bot: Bot) -> Iterator[Note]:
     agenda = bot.agenda
     for topic in agenda.topics:
         yield from _check_topic(agenda, topic)
-    for part in (_check_voice, _check_venues):
+    for notes in (_check_voice(bot), _check_venues(agenda)):
         try:
-            yield from part(agenda)
+            yield from notes
         except OPERATOR_ERRORS as error:
             yield Note("fault", str(error))
     if not agenda.operator:
@@ -72,10 +75,17 @@ def _check_topic(agenda: Agenda, topic: Topic) -> Iterator[Note]:
             yield Note("warning", f"The point “{point[:40]}…” is too long for a post. Shorten it.")
 
 
-def _check_voice(agenda: Agenda) -> Iterator[Note]:
-    if agenda.voice:
-        models.voice(agenda.voice, None)
-        yield Note("ok", f"voice: {agenda.voice}")
+def _check_voice(bot: Bot) -> Iterator[Note]:
+    for topic in bot.agenda.topics:
+        brief = Brief(Article("", ""), topic.name, News.UNSURE)
+        if write_opinion(bot, brief, Random(0), max(OPINION_LENGTHS)) is None:
+            yield Note(
+                "warning",
+                f"Kibitz has no wording {topic.stance} {topic.name}. It never speaks against a "
+                "group of people or uses insults: name a policy or a thing instead.",
+            )
+    if bot.agenda.voice:
+        yield Note("ok", f"voice: {bot.agenda.voice}")
 
 
 def _check_venues(agenda: Agenda) -> Iterator[Note]:

@@ -84,6 +84,8 @@ def _infer_kind(name: list[str], topic: Topic) -> Kind:
         return "cause"
     if not _SPORT_WORDS.isdisjoint(_words(" ".join(topic.keywords).lower())):
         return "team"
+    if not has_article and len(name) == 2 and name[0].istitle() and name[1] in topic.keywords:
+        return "person"  # known by the surname alone
     if head.istitle() and _ABSTRACT_NOUN.fullmatch(head.lower()):  # capitals typed by habit
         return "cause"
     return "organisation"  # of all the wordings, this fits any proper name best

@@ -98,3 +98,14 @@ def test_check_names_a_feed_that_fails(kibitz, newsstand, town, town_agenda):
     assert f"✓ {newsstand.url}/feed: 1 item" in checked
     assert f"✗ {newsstand.url}/missing" in checked
     assert not newsstand.posted
+
+
+def test_check_warns_of_a_topic_that_will_get_no_wording(kibitz, tmp_path):
+    path = tmp_path / "a.yaml"
+    path.write_text(
+        "name: A\ntopics:\n  - {name: refugees, stance: against}\n"
+        "  - {name: Ottokar Venn, stance: for, keywords: [Venn]}\n"
+    )
+    checked = kibitz("check", path, "--offline").out
+    assert checked.count("no wording") == checked.count("no wording against refugees") == 1
+    assert "Ottokar Venn: kind person" in checked
