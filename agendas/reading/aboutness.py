@@ -25,12 +25,25 @@ class Mention:
 
 
 class Contents:
-    """What the first pass knows of a story, whatever the topic."""
+    """What the first pass knows of a story, whatever the topic. Worked out only if asked for."""
 
     def __init__(self, story: Story, embedder: Embedder, topic_model: TopicModel) -> None:
-        self.story = story
-        self.embedding = embedder.embed_one(story.opening)
-        self.distribution = topic_model.infer_bag(bag_of_lemmas(story.words))
+        self.story, self._embedder, self._topic_model = story, embedder, topic_model
+        self._embedding: Floats | None = None
+        self._distribution: Floats | None = None
+
+    # Not cached_property, whose lock in Python 3.11 is shared by all instances and threads.
+    @property
+    def embedding(self) -> Floats:
+        if self._embedding is None:
+            self._embedding = self._embedder.embed_one(self.story.opening)
+        return self._embedding
+
+    @property
+    def distribution(self) -> Floats:
+        if self._distribution is None:
+            self._distribution = self._topic_model.infer_bag(bag_of_lemmas(self.story.words))
+        return self._distribution
 
 
 class TopicProfile:
