@@ -7,6 +7,7 @@ from agendas.content import Article, Outcome, Reading, Silence
 from bot import models
 from bot.commenting import RecentPosts, Verdict, comment_on
 from bot.context import Bot
+from bot.holding import reason_to_hold
 from bot.venue_news import describe_in_reply, named_venue, read_for_venue
 from generation.venues.venue import Venue
 
@@ -23,6 +24,12 @@ class Assessment:
         if self.venue:
             return describe_in_reply(bot, self.article, self.venue, self.reading)
         return comment_on(bot, self.article, self.reading, recent)
+
+    def held_because(self, bot: Bot, *, backlog: bool = False) -> str:
+        """Why its draft would wait for review even under `publish: auto`, if it would."""
+        if self.venue:
+            return "the article may mean a namesake"
+        return reason_to_hold(bot.agenda, self.reading, backlog=backlog)
 
 
 def worth_fetching(bot: Bot, teasers: Sequence[Article]) -> list[bool]:

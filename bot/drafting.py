@@ -13,7 +13,7 @@ from bot.allocator import return_freed_memory
 from bot.assessing import Assessment, assess, worth_fetching
 from bot.commenting import Verdict
 from bot.context import Bot
-from bot.holding import first_status, reason_to_hold
+from bot.holding import first_status
 from bot.review import recent_posts
 from bot.store.articles import ArticleRow
 from bot.store.drafts import DraftKind, DraftRow
@@ -127,16 +127,11 @@ class _Desk:
     def _draft(self, row: ArticleRow, assessment: Assessment, verdict: Verdict) -> DraftRow:
         agenda, article, match = self.bot.agenda, assessment.article, verdict.matches[0]
         assert verdict.post
-        if assessment.venue:
-            kind, stance, held = DraftKind.VENUE_NEWS, "", "the article may mean a namesake"
-        else:
-            topic = agenda.topic(match.topic)
-            assert topic
-            kind, stance = DraftKind.COMMENT, topic.stance
-            held = reason_to_hold(agenda, assessment.reading, backlog=self.unread.is_backlog(row))
+        topic = None if assessment.venue else agenda.topic(match.topic)
+        held = assessment.held_because(self.bot, backlog=self.unread.is_backlog(row))
         return DraftRow(
             agenda=agenda.key,
-            kind=kind,
+            kind=DraftKind.COMMENT if topic else DraftKind.VENUE_NEWS,
             occasion=f"article {row.id}",
             status=first_status(agenda, held),
             held_because=held,
@@ -144,7 +139,7 @@ class _Desk:
             opinion=verdict.post.opinion,
             topic=match.topic,
             sentiment=verdict.post.sentiment,
-            stance=stance,
+            stance=topic.stance if topic else "",
             match=element_to_json(match),
             article_id=row.id,
             title=article.title,

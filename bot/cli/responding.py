@@ -53,10 +53,11 @@ def respond(
             for (id_, article), assessment in zip(batch, assessments, strict=True):
                 verdict = assessment.answer(bot, recent)
                 outcomes[verdict.outcome] += 1
+                held = assessment.held_because(bot) if verdict.post else ""
                 if as_json:
-                    print_json(_record(id_, verdict, tree))
+                    print_json(_record(id_, verdict, held, tree))
                 else:
-                    _print_verdict(article.title or str(id_), verdict, tree)
+                    _print_verdict(article.title or str(id_), verdict, held, tree)
             bar.advance(task, len(batch))
     if outcomes.total() > 1:
         err.print(", ".join(f"{count:,} {name}" for name, count in outcomes.most_common()))
@@ -76,7 +77,7 @@ def _sound_entries(inputs: list[str], faults: list[Exception]) -> Iterator["Entr
                 yield entry
 
 
-def _record(id_: Any, verdict: "Verdict", with_tree: bool) -> dict[str, Any]:
+def _record(id_: Any, verdict: "Verdict", held: str, with_tree: bool) -> dict[str, Any]:
     record = {
         "id": id_,
         "outcome": verdict.outcome,
@@ -84,17 +85,19 @@ def _record(id_: Any, verdict: "Verdict", with_tree: bool) -> dict[str, Any]:
         "matches": [match_record(match) for match in verdict.matches],
     }
     if verdict.post:
-        record |= {"topic": verdict.matches[0].topic, **vars(verdict.post)}
+        record |= {"topic": verdict.matches[0].topic, **vars(verdict.post), "held_because": held}
         if not with_tree:
             del record["tree"]
     return record
 
 
-def _print_verdict(title: str, verdict: "Verdict", with_tree: bool) -> None:
+def _print_verdict(title: str, verdict: "Verdict", held: str, with_tree: bool) -> None:
     out.print(Text(title, style="bold" if verdict.post else ""))
     out.print(f"    {verdict.outcome}: {verdict.reason}", style="dim")
     if verdict.post:
         print_post(verdict.post.text)
+        if held:
+            out.print(f"    It would always wait for review, since {held}.", style="yellow")
         if with_tree:
             out.print(verdict.post.tree, soft_wrap=True)
     out.print()

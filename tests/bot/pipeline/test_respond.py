@@ -109,3 +109,10 @@ def test_check_warns_of_a_topic_that_will_get_no_wording(kibitz, tmp_path):
     checked = kibitz("check", path, "--offline").out
     assert checked.count("no wording") == checked.count("no wording against refugees") == 1
     assert "Ottokar Venn: kind person" in checked
+
+
+def test_respond_says_that_welcoming_hardship_would_be_held(kibitz, tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("Coal plant to close with loss of 400 jobs")
+    [record] = kibitz("respond", AGENDA, path, "--json").records
+    assert (record["sentiment"], record["held_because"]) == (1, "it welcomes a story of hardship")
