@@ -12,6 +12,15 @@ class News(StrEnum):
     UNSURE = "unsure"
 
 
+# What kind of news a story is for a topic. docs/reading.md defines each.
+EVENTS = tuple(
+    """result title preview injury signing departure talks penalty remarks call warning forecast
+    earnings figures prices study poll funding cuts jobs expansion closure launch deal plan decision
+    curb rollback ruling lawsuit inquiry protest dispute delay fault award nomination milestone
+    breakthrough gathering election feature other""".split()  # noqa: SIM905
+)
+
+
 class Outcome(StrEnum):
     DRAFTED = "drafted"
     OFF_TOPIC = "off_topic"
@@ -39,6 +48,7 @@ class ContentElement:
     confidence: float
     words: tuple[str, ...] = ()  # those that matched, as the article has them
     evidence: str = ""  # the sentence that decided it
+    event: str = ""  # one of EVENTS, where that is clear
 
 
 @dataclass(frozen=True)
@@ -57,3 +67,4 @@ class Reading:
     silence: Silence | None = None  # always set when nothing matches
     hardship: bool = False  # job losses and the like, which are not to be cheered unreviewed
     topic_words: dict[str, float] = field(default_factory=dict)  # lemma weights, for Equation 5
+    quotation: str = ""  # the article's exact words, for a post on the first match

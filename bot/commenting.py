@@ -43,7 +43,14 @@ def comment_on(bot: Bot, article: Article, reading: Reading, recent: RecentPosts
         return Verdict(reading.silence.outcome, reading.silence.reason, reading.matches)
     match = reading.matches[0]
     brief = Brief(
-        article, match.topic, match.news, reading.topic_words, recent.opinions, recent.texts
+        article,
+        match.topic,
+        match.news,
+        reading.topic_words,
+        recent.opinions,
+        recent.texts,
+        match.event,
+        reading.quotation,
     )
     responses = run_action(bot, "action_comment", {"brief": asdict(brief)}).responses
     if not responses:

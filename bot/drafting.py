@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from sqlalchemy import select
 
@@ -71,14 +72,20 @@ class _Desk:
         self.bot, self.unread, self.now = bot, unread, now
         with bot.db.reading() as session:
             self.recent = recent_posts(bot, session)
+
+    @cached_property
+    def told(self) -> list[Article]:
+        """The stories that have a draft, newest first. Most batches never ask."""
+        agenda = self.bot.agenda
+        since = self.now - agenda.pace.expire - STORY_MEMORY
+        with self.bot.db.reading() as session:
             newest = session.execute(
                 select(DraftRow.title, DraftRow.story, DraftRow.url, DraftRow.created_at)
-                .where(DraftRow.agenda == bot.agenda.key, DraftRow.match.is_not(None))
+                .where(DraftRow.agenda == agenda.key, DraftRow.match.is_not(None))
                 .order_by(DraftRow.id.desc())
                 .limit(MAX_STORIES_COMPARED)
             )
-            since = now - bot.agenda.pace.expire - STORY_MEMORY
-            self.told = [Article(*story) for *story, moment in newest if moment >= since]
+            return [Article(*story) for *story, moment in newest if moment >= since]
 
     def settle(
         self, rows: Sequence[ArticleRow], assessments: dict[int, Assessment], tally: Tally

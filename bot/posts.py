@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import product
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -17,7 +19,7 @@ from generation.grammar.request import OpinionRequest
 if TYPE_CHECKING:
     from generation.grammar.voice import Opinion
 
-OPINION_LENGTHS = (220, 120, 70)  # tried in turn, for a post with a long link
+OPINION_LENGTHS = (220, 120, 70)  # tried in turn, to make room for what follows
 POSTS_BETWEEN_REPEATS = 3  # of one point
 
 
@@ -31,6 +33,8 @@ class Brief:
     topic_words: dict[str, float] = field(default_factory=dict)
     recent_opinions: tuple[str, ...] = ()  # newest first
     recent_posts: tuple[str, ...] = ()
+    event: str = ""
+    quotation: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,9 @@ class Post:
 def write_post(bot: Bot, brief: Brief) -> Post | None:
     article, topic = brief.article, _topic_of(bot, brief)
     rng = bot.random_for(article.title, article.text, topic.name)
-    for max_length in OPINION_LENGTHS:
-        opinion = write_opinion(bot, brief, rng, max_length)
-        if opinion is None:
-            return None
-        for addition in _additions(topic, brief):
+    opinion_within = cache(partial(write_opinion, bot, brief, rng))
+    for addition, max_length in product(_additions(topic, brief), OPINION_LENGTHS):
+        if opinion := opinion_within(max_length):
             text = " ".join(filter(None, (opinion.text, addition, article.url)))
             if fits(bot.agenda, text):
                 sentiment = xor(topic.stance, brief.news)
@@ -71,6 +73,7 @@ def write_opinion(bot: Bot, brief: Brief, rng: Random, max_length: int) -> "Opin
         topic_words=brief.topic_words,
         max_length=max_length,
         recent=brief.recent_opinions,
+        event=brief.event,
     )
     return models.voice(bot.agenda.voice, bot.grammar).write(request, rng)
 
@@ -83,14 +86,12 @@ def _topic_of(bot: Bot, brief: Brief) -> Topic:
 
 def _additions(topic: Topic, brief: Brief) -> Iterator[str]:
     """What may follow the opinion, best first, ending with nothing."""
-    reader = models.reader()
-    point = reader.best_point(topic, brief.article)
+    point = models.reader().best_point(topic, brief.article)
     if point and not any(point in post for post in brief.recent_posts[:POSTS_BETWEEN_REPEATS]):
         yield as_sentence(point)
-    if brief.news is not News.UNSURE:
-        for quotation in reader.quotations(topic, brief.article):
-            # A stop that the speaker's words lack goes outside them, so that they stay exact.
-            yield f"“{quotation}”{'' if quotation.endswith(('.', '!', '?')) else '.'}"
+    if quotation := brief.quotation:
+        # A stop that the speaker's words lack goes outside them, so that they stay exact.
+        yield f"“{quotation}”{'.' if quotation[-1].isalnum() else ''}"
     yield ""
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from agendas.content import ContentElement, News, Outcome, Reading
+from bot import models
 from bot.channels.fitting import fits
 from bot.commenting import RECENT_POSTS, RecentPosts, comment_on, describe_match
 from bot.context import Bot
@@ -155,7 +156,9 @@ def _comment_again(bot: Bot, draft: DraftRow, match: ContentElement) -> Post:
     with bot.db.reading() as session:
         recent = recent_posts(bot, session)
     recent.add(draft.opinion, "")
-    verdict = comment_on(bot, draft.article, Reading((match,)), recent)
+    topic = bot.agenda.topic(match.topic)
+    quotation = models.reader().quotation(topic, draft.article, match.news) if topic else ""
+    verdict = comment_on(bot, draft.article, Reading((match,), quotation=quotation), recent)
     if verdict.post is None:
         raise BotError(f"Draft {draft.id} is unchanged: {verdict.reason}.")
     return verdict.post

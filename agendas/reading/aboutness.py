@@ -15,6 +15,8 @@ from agendas.reading.topic_model import TopicModel, bag_of_lemmas
 from agendas.reading.words import Word, phrase_pattern, words
 from agendas.schema import Topic
 
+_LATER_WORDS = 30
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -92,6 +94,14 @@ class TopicProfile:
 
     def is_named_in(self, text: str) -> bool:
         return bool(self.mentions(Story("", (text,))))
+
+    def passage(self, story: Story) -> str:
+        """The headline and lead, making room for the first mention when that comes later."""
+        mentions = self.mentions(story)
+        if not mentions or mentions[0].position < story.lead_end - 5:  # hyphens split words
+            return story.opening
+        later = next(filter(self.is_named_in, story.sentences), "").split()[:_LATER_WORDS]
+        return " ".join([*story.opening.split()[: -_LATER_WORDS // 2], "...", *later])
 
     def signs(self, contents: Contents) -> Floats:
         story = contents.story

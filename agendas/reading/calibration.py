@@ -7,18 +7,20 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 
+from agendas.content import EVENTS
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 
 READING_FILE = "reading.npz"
 
-# Chosen on the development set; docs/figures/reading.md has what they give.
+# Chosen on the development set and held-out corpus; docs/figures/reading.md has what they give.
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
 ABOUT = 0.6
 DEFINITE = 0.8
-SENSITIVE = 0.08
-HARDSHIP = 0.07
+CLEAR_EVENT = 0.8
+SENSITIVE = 0.06
+HARDSHIP = 0.05
 # In log odds. Feeds hold far more stories that are merely near a topic than the corpus does.
 _UNNAMED_DOUBT = 1.8
 
@@ -30,8 +32,7 @@ class Calibration:
     first_pass: Floats
     about: Floats
     sensitive: Floats
-    hardship: Floats
-    sharpness: Floats  # the inverse of the direction's temperature
+    sharpness: Floats  # the inverse temperatures of the direction and the event
 
     @classmethod
     def of(cls, weights: Mapping[str, Floats]) -> Self:
@@ -44,16 +45,22 @@ class Calibration:
         doubt = 0 if named_early else _UNNAMED_DOUBT
         return _logistic(self.about, np.append(signs, verdict.about), doubt)
 
-    def is_sensitive(self, harm_signs: Floats) -> float:
-        return _logistic(self.sensitive, harm_signs)
-
-    def is_hardship(self, harm_signs: Floats) -> float:
-        return _logistic(self.hardship, harm_signs)
+    def is_sensitive(self, harm_counts: Floats, verdict: Verdict) -> float:
+        return _logistic(self.sensitive, np.append(harm_counts, verdict.sensitive))
 
     def direction(self, verdict: Verdict) -> tuple[float, float]:
         """The probabilities of good and of bad; the rest is that of unclear."""
-        good, bad, _ = softmax(self.sharpness * verdict.direction)
+        good, bad, _ = softmax(self.sharpness[0] * verdict.direction)
         return float(good), float(bad)
+
+    def event(self, verdict: Verdict) -> str:
+        """Empty unless it is clear."""
+        chances = softmax(self.sharpness[1] * verdict.event)
+        return EVENTS[int(chances.argmax())] if chances.max() >= CLEAR_EVENT else ""
+
+
+def chance(logit: Floats) -> float:
+    return float(expit(logit[0]))
 
 
 def _logistic(weights: Floats, signs: Floats, doubt: float = 0) -> float:

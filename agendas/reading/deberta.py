@@ -10,15 +10,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 
-from agendas.reading.inference import Floats, open_session
+from agendas.reading.inference import Floats, open_session, side_by_side
 from agendas.reading.model_files import BUNDLED, DEBERTA
 
 HEADS, WIDTH = 12, 768
-LOWER, UPPER = range(6), range(6, 12)  # only the upper layers are adapted
-MOST_TOKENS = 128  # up to this distance, DeBERTa's relative positions are not bucketed
+LAYERS = range(12)
+MOST_TOKENS = 192  # room for the openings of two stories
 EPSILON = 1e-7
 VOCABULARY_FILE = "deberta-vocabulary.model"
 PROJECTIONS = {
@@ -30,7 +32,8 @@ PROJECTIONS = {
     "narrow": "output.dense",
 }
 _NORMS = {"norm1": "attention.output.LayerNorm", "norm2": "output.LayerNorm"}
-_START, SEPARATOR = 1, 2
+_START, _SEPARATOR = 1, 2
+_EXACT_DISTANCES, _LONGEST_DISTANCE = 128, 511
 _LEVELS = 63  # seven-bit weights, since AVX2 adds pairs of 8-bit products in 16 bits
 
 # Scaling each token by its own peak keeps one loud token from drowning the others.
@@ -96,7 +99,7 @@ class Checkpoint:
         self._embedding_norm = self.pair("deberta.embeddings.LayerNorm")
         positions = self.tensor("deberta.encoder.rel_embeddings.weight")
         positions = _normalise(positions, *self.pair("deberta.encoder.LayerNorm"))
-        self.positions = positions[MOST_TOKENS : 3 * MOST_TOKENS + 1]  # distances -128 to 128
+        self.positions = positions[_buckets(np.arange(-MOST_TOKENS, MOST_TOKENS + 1))]
 
     def tensor(self, name: str) -> Floats:
         with safe_open(self._path, "numpy") as file:
@@ -130,12 +133,14 @@ class Stack:
 
     def __init__(self, checkpoint: Checkpoint, numbers: range, adapter: Mapping[str, Floats]):
         self._checkpoint = checkpoint
-        self._layers = []
-        for number in numbers:
+
+        def load(number: int) -> InferenceSession:
             with TemporaryDirectory() as folder:  # a session made from bytes keeps a copy of them
                 path = Path(folder, "layer.onnx")
                 path.write_bytes(self._build(number, adapter))
-                self._layers.append(open_session(path))
+                return open_session(path)
+
+        self._layers = side_by_side(load, numbers)
 
     def run(self, states: Floats) -> Floats:
         for layer in self._layers:
@@ -165,7 +170,16 @@ class PairTokenizer:
         """The premise is cut to fit."""
         first, second = self._pieces.encode(premise), self._pieces.encode(hypothesis)
         second = second[: MOST_TOKENS // 2]
-        return [_START, *first[: MOST_TOKENS - 3 - len(second)], SEPARATOR, *second, SEPARATOR]
+        return [_START, *first[: MOST_TOKENS - 3 - len(second)], _SEPARATOR, *second, _SEPARATOR]
+
+
+def _buckets(distances: NDArray[np.int_]) -> NDArray[np.int_]:
+    """Rows of the position table. Far distances share them, on a logarithmic scale."""
+    exact, size = _EXACT_DISTANCES, np.abs(distances)
+    far = np.log(np.maximum(size, exact) / exact) / np.log(_LONGEST_DISTANCE / exact)
+    steps = np.minimum(size, exact) + np.ceil(far * (exact - 1)).astype(int)
+    rows: NDArray[np.int_] = 2 * exact + np.sign(distances) * steps
+    return rows
 
 
 def _quantise(name: str, weight: Floats) -> dict[str, Floats]:

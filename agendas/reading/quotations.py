@@ -1,6 +1,7 @@
-"""Finding quotations that can be lifted out of a story."""
+"""Sentences that are whole and clean enough to be lifted out of a story."""
 
 import re
+from itertools import dropwhile
 
 from agendas.reading.silence import mentions_harm
 from agendas.reading.story import Story
@@ -20,6 +21,36 @@ _LEANING_WORDS = """i me my mine myself we us our ours ourselves you your yours 
 _LEANING = frozenset(_LEANING_WORDS.split())
 _JOINING = frozenset(["and", "but", "so", "or", "yet", "because", "which", "not", "yes", "no"])
 _DEBRIS = re.compile(r"[\[\](){}<>@#*_/\\|=]|\.\.|…|\w\.\w| -|- ")
+
+_REPORTED_WORDS, _LONGEST_REPORT = range(7, 37), 220  # the second in characters
+_EARLY_SENTENCES = 8
+_DATELINE = re.compile(
+    r"""^(?: (?:[A-Z\d][\w.]{0,20},?\ ){0,5} (?: \([A-Za-z .]{2,20}\) \s*[-–—:]* (?=\s*[A-Z]) | /[A-Z]+/\.? )
+    | (?:[A-Z][\w.]*,?\ ){1,4} [-–—]+ (?=\s*[A-Z]) )\s*""",
+    re.VERBOSE,
+)
+_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|^[^A-Za-z]")
+
+
+def reported_sentences(story: Story) -> list[str]:
+    """The early ones, in the article's own voice. The lead's place is empty if it will not do."""
+    early = story.sentences[bool(story.title) :][:_EARLY_SENTENCES]
+    bare = (_DATELINE.sub("", sentence) for sentence in early)
+    told = dropwhile(lambda sentence: len(sentence.split()) < 5, bare)  # datelines and bylines
+    return [sentence if _is_clean(sentence) else "" for sentence in told]
+
+
+def _is_clean(sentence: str) -> bool:
+    return (
+        len(sentence.split()) in _REPORTED_WORDS
+        and len(sentence) <= _LONGEST_REPORT
+        and sentence.rstrip('"”').endswith(".")
+        and sentence.count('"') % 2 == 0
+        and sentence.count("“") == sentence.count("”")
+        and sentence.count("(") == sentence.count(")")
+        and not _MARKUP.search(sentence)
+        and not mentions_harm(sentence)
+    )
 
 
 def standalone_quotations(story: Story) -> list[str]:

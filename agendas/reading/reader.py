@@ -11,15 +11,15 @@ from agendas.content import Article, ContentElement, News, Outcome, Reading, Sil
 from agendas.errors import AgendaError
 from agendas.reading import calibration
 from agendas.reading.aboutness import Contents, TopicProfile
-from agendas.reading.calibration import READING_FILE, Calibration
+from agendas.reading.calibration import READING_FILE, Calibration, chance
 from agendas.reading.embeddings import Embedder
+from agendas.reading.excerpts import Excerpts
 from agendas.reading.inference import Floats, side_by_side
-from agendas.reading.judge import NEWS_HYPOTHESIS, STANCE_HYPOTHESIS, Judge, Verdict, passage
+from agendas.reading.judge import HYPOTHESIS, Judge, Verdict
 from agendas.reading.model_files import load_arrays
-from agendas.reading.quotations import standalone_quotations
 from agendas.reading.silence import (
     foreign_language,
-    harm_signs,
+    harm_counts,
     mentions_hardship,
     sensitive_reason,
 )
@@ -29,15 +29,12 @@ from agendas.reading.words import phrase_pattern, words
 from agendas.schema import Agenda, Topic
 
 _MOST_JUDGED_TOPICS = 6  # for one article
-_MOST_JUDGED_SENTENCES = 3
-_SURE_OF_SPEAKER = 0.95
 _POINT_SUITS = 0.25  # a cosine
 
 
 @dataclass(frozen=True)
 class _Candidate:
     profile: TopicProfile
-    passage: str
     verdict: Verdict
     about: float
 
@@ -80,9 +77,11 @@ class Reader:
 
     def direction(self, topic: Topic, article: Article) -> tuple[float, float]:
         """The probabilities of good and of bad news, taking the article to be on the topic."""
-        text = passage(Story.of(article), self._profile(topic))
-        verdict = self._judge.ask(text, NEWS_HYPOTHESIS.format(topic.name))
-        return self._calibration.direction(verdict)
+        return self._calibration.direction(self._ask(Story.of(article), self._profile(topic)))
+
+    def event(self, topic: Topic, article: Article) -> str:
+        """What kind of news it is, taking the article to be on the topic."""
+        return self._calibration.event(self._ask(Story.of(article), self._profile(topic)))
 
     def suggest_keywords(self, topic: Topic, count: int = 6) -> list[str]:
         """The topic model's words that are near the topic in meaning and go with its words."""
@@ -101,27 +100,24 @@ class Reader:
     def best_point(self, topic: Topic, article: Article) -> str | None:
         if not topic.points:
             return None
-        nearness = self.embed(topic.points) @ self._embedder.embed_one(Story.of(article).opening)
+        nearness = self._nearness(article, topic.points)
         return topic.points[nearness.argmax()] if nearness.max() >= _POINT_SUITS else None
 
-    def quotations(self, topic: Topic, article: Article) -> list[str]:
-        """Without quotation marks, best first. Each names the topic and takes the agenda's side."""
-        named = filter(self._profile(topic).is_named_in, standalone_quotations(Story.of(article)))
-        agreement = {}
-        for quotation in list(named)[:_MOST_JUDGED_SENTENCES]:
-            verdict = self._judge.ask(quotation, STANCE_HYPOTHESIS.format(topic.name))
-            in_favour, against = self._calibration.direction(verdict)
-            agreement[quotation] = in_favour if topic.stance.sentiment > 0 else against
-        agreeing = [text for text, chance in agreement.items() if chance >= _SURE_OF_SPEAKER]
-        return sorted(agreeing, key=agreement.__getitem__, reverse=True)
+    def quotation(self, topic: Topic, article: Article, news: News) -> str:
+        """Without quotation marks; empty if there is none to use."""
+        return self._excerpts(Story.of(article), self._profile(topic)).quotation(topic.stance, news)
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        """Unit sentence embeddings, one row for each text."""
-        return self._embedder.embed(texts)
+    def nearness(self, article: Article, others: Sequence[Article]) -> list[float]:
+        """Cosines between their openings."""
+        openings = [Story.of(other).opening for other in others]
+        return [float(cosine) for cosine in self._nearness(article, openings)]
 
-    def entailment(self, premise: str, hypothesis: str) -> float:
-        """The log odds that the premise entails the hypothesis."""
-        return self._judge.entailment(premise, hypothesis)
+    def retells(self, article: Article, earlier: Article) -> float:
+        """The chance that both report the same news."""
+        return chance(self._judge.ask(Story.of(earlier).opening, Story.of(article).opening).retold)
+
+    def _nearness(self, article: Article, texts: Sequence[str]) -> Floats:
+        return self._embedder.embed(texts) @ self._embedder.embed_one(Story.of(article).opening)
 
     def _read(self, agenda: Agenda, profiles: list[TopicProfile], article: Article) -> Reading:
         story = Story.of(article)
@@ -136,20 +132,29 @@ class Reader:
         if not matched:
             return Reading(silence=Silence(Outcome.OFF_TOPIC, why_not))
 
-        silence = None
-        harms = [harm_signs(contents, candidate.verdict) for candidate in matched]
+        silence, harms = None, harm_counts(story)
+        sensitive = max(self._calibration.is_sensitive(harms, c.verdict) for c in matched)
         if blocked := phrase_pattern(agenda.blocked).search(whole_text):
             silence = Silence(Outcome.BLOCKED, f"it has the blocked word '{blocked[0]}'")
-        elif max(map(self._calibration.is_sensitive, harms)) >= calibration.SENSITIVE:
+        elif sensitive >= calibration.SENSITIVE:
             silence = Silence(Outcome.SENSITIVE, sensitive_reason(story))
-        elements = [(self._element(c, story, silenced=bool(silence)), c) for c in matched]
-        elements.sort(key=lambda e: (e[0].news is News.UNSURE, -e[0].confidence))
+        excerpts = {c.profile: self._excerpts(story, c.profile) for c in matched}
+        elements = {
+            c.profile: self._element(c, story, excerpts[c.profile], silenced=bool(silence))
+            for c in matched
+        }
+        ranked = sorted(
+            elements.items(), key=lambda e: (e[1].news is News.UNSURE, -e[1].confidence)
+        )
+        profile, first = ranked[0]
+        stance = agenda.topics[profiles.index(profile)].stance
         return Reading(
-            matches=tuple(element for element, _ in elements),
+            matches=tuple(element for _, element in ranked),
             silence=silence,
             hardship=mentions_hardship(story)
-            or max(map(self._calibration.is_hardship, harms)) >= calibration.HARDSHIP,
-            topic_words=self.topic_model.top_words(elements[0][1].profile.intersect(contents)),
+            or max(chance(c.verdict.hardship) for c in matched) >= calibration.HARDSHIP,
+            topic_words=self.topic_model.top_words(profile.intersect(contents)),
+            quotation="" if silence else excerpts[profile].quotation(stance, first.news),
         )
 
     def _candidates(
@@ -173,17 +178,18 @@ class Reader:
             if excluded := profile.exclude.search(whole_text):
                 why_not = f"it has '{excluded[0]}', which {profile.name} excludes"
                 continue
-            text = passage(contents.story, profile)
-            verdict = self._judge.ask(text, NEWS_HYPOTHESIS.format(profile.name))
+            verdict = self._ask(contents.story, profile)
             about = self._calibration.is_about(
                 signs[profile], verdict, profile.opens(contents.story)
             )
-            candidates.append(_Candidate(profile, text, verdict, about))
+            candidates.append(_Candidate(profile, verdict, about))
             if len(candidates) == 1 and (mentions := profile.mentions(contents.story)):
                 why_not = f"it has '{mentions[0].text}', but is not about {profile.name}"
         return candidates, why_not
 
-    def _element(self, candidate: _Candidate, story: Story, silenced: bool) -> ContentElement:
+    def _element(
+        self, candidate: _Candidate, story: Story, excerpts: Excerpts, silenced: bool
+    ) -> ContentElement:
         good, bad = self._calibration.direction(candidate.verdict)
         news = News.GOOD if good > bad else News.BAD
         confidence = candidate.about * max(good, bad)  # a weak match is never a sure reading
@@ -195,22 +201,15 @@ class Reader:
             news=news,
             confidence=round(confidence, 3),
             words=tuple(matched.values()),
-            evidence=self._evidence(candidate, story, News.UNSURE if silenced else news),
+            evidence=excerpts.evidence(News.UNSURE if silenced else news),
+            event=self._calibration.event(candidate.verdict),
         )
 
-    def _evidence(self, candidate: _Candidate, story: Story, news: News) -> str:
-        """The first sentence of the passage that reads the same way alone, else the nearest."""
-        read = [text for text in story.sentences if text[:40] in candidate.passage]
-        read = sorted(read or story.sentences, key=lambda s: not candidate.profile.is_named_in(s))
-        if news is News.UNSURE or len(read) == 1:
-            return read[0]
-        support = {}
-        for sentence in read[:_MOST_JUDGED_SENTENCES]:
-            verdict = self._judge.ask(sentence, NEWS_HYPOTHESIS.format(candidate.profile.name))
-            support[sentence] = self._calibration.direction(verdict)[news is News.BAD]
-            if support[sentence] >= 0.5:
-                break
-        return max(support, key=support.__getitem__)
+    def _ask(self, story: Story, profile: TopicProfile) -> Verdict:
+        return self._judge.ask(profile.passage(story), HYPOTHESIS.format(profile.name))
+
+    def _excerpts(self, story: Story, profile: TopicProfile) -> Excerpts:
+        return Excerpts(story, profile, self._judge, self._calibration)
 
     def _contents(self, story: Story) -> Contents:
         return Contents(story, self._embedder, self.topic_model)

@@ -5,9 +5,7 @@ import re
 import numpy as np
 import pycld2
 
-from agendas.reading.aboutness import Contents
 from agendas.reading.inference import Floats
-from agendas.reading.judge import Verdict
 from agendas.reading.story import Story
 from agendas.reading.words import phrase_pattern
 
@@ -64,16 +62,14 @@ _HARDSHIP = re.compile(
 )
 
 
-def harm_signs(contents: Contents, verdict: Verdict) -> Floats:
-    """The story's meaning by both models, and its counts of different words of harm."""
-    story = contents.story
+def harm_counts(story: Story) -> Floats:
+    """How many different words of harm the headline, the opening and the body have, as logs."""
     title, opening, body = (
         sum(map(len, _harm_words(text).values()))
         for text in (story.title, story.opening, story.body)
     )
-    counts = np.log1p([title, opening, body * 300 / max(len(story.words), 300)])
-    # The factors even out the three scales, since one penalty holds back all their weights.
-    return np.concatenate([2 * verdict.gist, 10 * contents.embedding, 3 * counts], dtype="f4")
+    counts = title, opening, body * 300 / max(len(story.words), 300)
+    return np.array(np.log1p(counts), dtype=np.float32)
 
 
 def mentions_hardship(story: Story) -> bool:

@@ -48,7 +48,7 @@ _ACTIONS = _listed("""banning saving cutting raising ending protecting taxing sc
     keeping planting feeding helping reducing stopping abolishing legalising legalizing eating
     nationalising buying""")
 _PLURALS = _listed("people police cattle children women men livestock")
-_SINGULARS = _listed("""news diabetes measles rabies aids gas darts billiards bowls physics politics
+_SINGULARS = _listed("""news diabetes measles rabies gas darts billiards bowls physics politics
     economics athletics gymnastics mathematics maths ethics genetics robotics logistics aerobics
     asbestos chaos biogas pilates esports series""")
 

@@ -68,7 +68,8 @@ def comment_on_shared(dialogue: Dialogue) -> None:
     match = reading.matches[0]
     # Nobody reviews a chat answer, so a story of hardship gets the stance and no cheer.
     news = News.UNSURE if reading.hardship else match.news
-    brief = Brief(article, match.topic, news, reading.topic_words, tuple(dialogue.memory.wordings))
+    said = tuple(dialogue.memory.wordings)
+    brief = Brief(article, match.topic, news, reading.topic_words, said, event=match.event)
     reasons = _evidence(dialogue, replace(match, news=news), may_quote=not dialogue.audience.public)
     post = None if dialogue.audience.public else write_post(bot, brief)
     if post:
@@ -102,7 +103,7 @@ def give_news(dialogue: Dialogue) -> None:
     headline = f"“{story.article.title}”" if story.article.title else ""
     told = " ".join(filter(None, (lead, headline, story.article.url)))
     dialogue.say(told if dialogue.has_room_for(told) else f"{lead} {story.article.url or headline}")
-    brief = Brief(story.article, story.match.topic, story.match.news)
+    brief = Brief(story.article, story.match.topic, story.match.news, event=story.match.event)
     reasons = _evidence(dialogue, story.match, may_quote=True)
     wording = opinion_on(dialogue, brief, OPINION_LENGTHS[1]) or ""
     if wording:
@@ -155,7 +156,7 @@ def _remember(
     dialogue.turn_to(
         Subject(
             wording=wording,
-            brief=Brief(opening, topic.name, brief.news, brief.topic_words),
+            brief=Brief(opening, topic.name, brief.news, brief.topic_words, event=brief.event),
             reasons=list(dict.fromkeys([*reasons, *points])) or [plain_stance(dialogue, topic)],
             from_stranger=from_stranger,
         )

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from agendas.content import News
 from agendas.reading.topic_form import infer_form
-from agendas.reading.topic_model import TopicModel
 from agendas.reading.training import examples
 from agendas.schema import Stance
 from agendas.xor import xor
+from bot import models
 from bot.errors import BotError
 from generation.grammar.corpus import read_corpus
 from generation.grammar.request import OpinionRequest
@@ -46,20 +46,24 @@ class Variety:
 
 
 def labelled_requests(labels: Path, articles: Path | None) -> list[OpinionRequest]:
-    """Each on-topic article from each stance, read as its label says."""
+    """Each on-topic article from each stance, read as its label says, with its event."""
     texts = examples.read_articles([articles or labels.with_name("articles.jsonl.gz")])
     labelled = [e for e in examples.read_examples(labels, texts) if e.label in _NEWS]
     if not labelled:
         raise BotError(f"{labels} has no article labelled good, bad or unclear.")
     if (keywords := labels.with_name("topics.json")).exists():
         labelled = examples.with_keywords(labelled, keywords)
-    model, requests = TopicModel.load(), []
+    reader, requests = models.reader(), []
+    model = reader.topic_model
     for example in labelled:
         story = f"{example.article.title}\n{example.article.text}"
         form, words = infer_form(example.agenda_topic), model.top_words(model.infer(story))
+        event = reader.event(example.agenda_topic, example.article)
         for stance in Stance:
             sentiments = stance.sentiment, xor(stance, _NEWS[example.label])
-            requests.append(OpinionRequest(example.topic, *form, *sentiments, story, words))
+            requests.append(
+                OpinionRequest(example.topic, *form, *sentiments, story, words, event=event)
+            )
     return requests
 
 

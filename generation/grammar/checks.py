@@ -88,7 +88,7 @@ def self_contained(words: Sequence[str]) -> str | None:
 
 
 def grounding(words: Sequence[str], holds: Collection[str]) -> str | None:
-    if presupposed_by(words).difference(holds):
+    if any(set(condition.split("|")).isdisjoint(holds) for condition in presupposed_by(words)):
         return "presupposes what the story does not say"
     return self_contained(words)
 

@@ -136,13 +136,13 @@ def _own_line(text: str, tokens: Sequence[Token], topic: OwnTopic) -> Line | str
         is_plain = NEGATIONS.union(("less", "fewer", "than", "without")).isdisjoint(words)
         if is_plain and tone * side < 0:
             return "may take the other side"
-        return Line(text, 0, 0, conditions, is_own=True)
+        return Line(text, 0, conditions, is_own=True)
     # "Good news for X" from an opponent is a complaint, so its words do not tell how it reacts.
     is_ambiguous = side < 0 and re.search(rf"\b(?:news|day|result) for {TOPIC}\b", text)
     sign = _feeling(words, tone)
     if is_ambiguous or not sign:
         return "is neither clearly glad nor clearly sorry"
-    return Line(text, sign, sign, conditions, is_own=True)
+    return Line(text, sign, conditions, is_own=True)
 
 
 def _feeling(words: Sequence[str], tone: int) -> int:
@@ -165,4 +165,6 @@ def open_reactions(comments: Iterable[str]) -> Iterator[Line]:
         signs = _FEELINGS if found["object"] else _VERDICTS
         if (sign := signs.get(found["appraisal"])) and not _SLIPS.search(found[0]):
             is_mild = found["appraisal"] in _MILD and found[0].endswith(".")
-            yield Line(found[0].capitalize(), sign, 0, ("decisive",) if is_mild else ("strong",))
+            yield Line(
+                found[0].capitalize(), sign, ("decisive",) if is_mild else ("strong",), "opening"
+            )

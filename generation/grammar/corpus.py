@@ -3,49 +3,49 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from generation.errors import GenerationError
 from generation.grammar.occasion import CONDITIONS
 
 WRITTEN = Path(__file__).with_name("written")
 
-# By a heading's first word: the sentiment of a line's first sentence, and of its later ones.
-_SENTIMENTS = {
-    "glad": [(1, 1)],
-    "sorry": [(-1, -1)],
-    "stance": [(0, 0)],
-    "glad+stance": [(1, 0)],
-    "sorry+stance": [(-1, 0)],
-    "reason": [(1, 1), (-1, -1), (0, 0)],
-}
+# By role: the sentiment toward the news, and what more must hold.
+_ROLES = {"glad": (1, ()), "sorry": (-1, ()), "unsure": (0, ("unsure",)), "chat": (0, ("chat",))}
+
+Place = Literal["anywhere", "opening", "closing"]
+_PLACES: tuple[Place, ...] = ("opening", "closing")
 
 
 @dataclass(frozen=True)
 class Line:
     text: str  # with X for the topic
-    sentiment: int  # of its first sentence, toward the news
-    later: int  # of its other sentences: the same, or 0 where they only state the stance
+    sentiment: int  # toward the news
     conditions: tuple[str, ...]
+    place: Place = "anywhere"  # an opening lacks the topic, and the closing after it names it
     is_tied: bool = False  # its parts lean on each other, so it stays whole
     is_own: bool = False  # an operator wrote it
 
 
 def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
-    """A heading is `[glad for team|person result]`. `!` marks a line as strong, `=` as tied."""
+    """A heading is `[glad|sorry closing for side]`. `!` marks a line as strong, `=` as tied."""
     for path in sorted(folder.glob("*.txt")):
-        role, conditions = "stance", list[str]()
+        roles, conditions, place = list[str](), list[str](), _PLACES[0]
         for number, text in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             if text.startswith("[") and text.endswith("]"):
-                role, *conditions = text.strip("[]").split()
+                listed, *rest = text.strip("[]").split()
+                roles, conditions = listed.split("|"), [w for w in rest if w not in _PLACES]
+                place = next((name for name in _PLACES if name in rest), "anywhere")
                 names = {name for condition in conditions for name in condition.split("|")}
-                if unknown := (names - CONDITIONS) | ({role} - _SENTIMENTS.keys()):
+                if unknown := (names - CONDITIONS) | (set(roles) - _ROLES.keys()):
                     raise GenerationError(f"{path}, line {number}: unknown {sorted(unknown)}")
             elif text and not text.startswith("#"):
                 words = text.lstrip("=!")
                 marks = text.removesuffix(words)
                 strength, strong = (2, ["strong"]) if "!" in marks else (1, [])
-                for first, later in _SENTIMENTS[role]:
-                    sentiments = strength * first, strength * later
-                    yield Line(words, *sentiments, (*conditions, *strong), is_tied="=" in marks)
-                if role == "reason":
-                    yield Line(words, 0, 0, (*conditions, "unsure"))
+                for role in roles:
+                    sign, setting = _ROLES[role]
+                    needs = (*conditions, *setting, *strong)
+                    # In a chat there is no story for an opening to point to.
+                    where = "anywhere" if role == "chat" else place
+                    yield Line(words, strength * sign, needs, where, is_tied="=" in marks)

@@ -19,6 +19,9 @@ class Search:
     branching: int = 3  # expansions drawn at each node
     width: int = 10  # k, the derivations that are carried on
     depth: int = 13
+    ceiling: float = (
+        math.inf
+    )  # on a count below the root, so that no stock phrase crowds out the rest
 
 
 class Expansion(NamedTuple):
@@ -156,9 +159,10 @@ class Decoder:
         return self._choices[context]
 
     def _weighted(self, step: Step, context: str) -> Iterator[tuple[str, float]]:
-        on_topic = self.topic_words if step is self.grammar.story.root else None
+        is_root = step is self.grammar.story.root
+        on_topic, ceiling = (self.topic_words, math.inf) if is_root else (None, self.search.ceiling)
         for outcome, licence, frequency in self.grammar.rules(context):
-            weight = frequency * self.weigh(licence)
+            weight = min(frequency, ceiling) * self.weigh(licence)
             if weight and on_topic and "head" in step.draws:
                 facts = step.read(outcome)
                 words = (facts["head"], facts["mod_head"])

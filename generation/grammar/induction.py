@@ -38,15 +38,17 @@ def examples(line: Line, tokens: Sequence[Token]) -> Iterator[Example]:
     # A reaction always has a story, so it need not ask for one.
     presupposed = presupposed_by(words) - ({"story"} if line.sentiment else set())
     named = {name for condition in line.conditions for name in condition.split("|")}
-    licence = " ".join([*line.conditions, *sorted(presupposed - named)])
+    needed = sorted(each for each in presupposed if named.isdisjoint(each.split("|")))
+    licence = " ".join([*line.conditions, *needed])
     jointed = Jointed(line, tokens, lexicon_sentiment())
-    if TOPIC in words:
-        # Under an article, a bare pledge of support would have nothing to do with it.
-        is_bare = line.sentiment == 0 and not line.is_own and not {"unsure", "chat"} & named
-        yield Example(jointed.tree(), licence, root_licence="chat" if is_bare else "")
+    if line.place == "opening":
+        yield Example(jointed.as_opening(), licence, is_root=False)
+    elif line.place == "closing":
+        yield Example(jointed.after_opening(line.sentiment), licence)
+    elif TOPIC in words:
+        yield Example(jointed.tree(), licence)
     else:
-        phrase = jointed.as_sequel() if line.later == line.sentiment else jointed.as_opening()
-        yield Example(phrase, licence, is_root=False)
+        yield Example(jointed.as_sequel(), licence, is_root=False)
     if line.is_own and line.sentiment == 0:
         yield from (Example(jointed.after_opening(sign), licence) for sign in (1, -1))
 

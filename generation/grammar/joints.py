@@ -29,14 +29,18 @@ _VERDICT = _cue(
     r"|call (?:this|that)|(?:count|see|take) (?:this|that) as"
 )
 _COMPLEMENTS = {
-    "HOPE": _cue(r"(?:we|'s|we \w+) (?:hope|hoping)(?: that)?|fingers crossed that"),
+    "HOPE": _cue(r"(?:we|'s|we \S+|we \w+ \w+) (?:hope|hoping)|(?:fingers crossed|hope is) that"),
     "PREDICATE": _cue(r"(?:this|that) (?:is|'s)"),
     "WHEN": _cue(r"when|whenever"),
     "WHO": _cue(r"(?:for|to) (?:anyone|everyone|anybody|everybody) who"),
+    "WISH": _cue(r"(?:'d(?! hate)|would|want|hope|hoping|keen|eager)\b.* to see"),
 }
-_IN_REACTIONS = {"SIGHT": _cue(r"(?<!want )to see|(?:like|love|enjoy|hate) seeing")}
-_IN_STANCES = {"WISH": _cue(r"(?:'d|would|want|hope|hoping)\b.* to see")}
-_BEFORE_CLAIM = _cue(r"|[,:]|(?:think|believe|convinced)(?: that)?")
+_IN_REACTIONS = {"SIGHT": _cue(r"(?<!hate )to see|(?:like|love|enjoy|hate) seeing")}
+_AFFECTED = _cue(r"(?:news|development|sign) for")
+_READERS = _cue(r"for|(?:interest|on) to")
+_BEFORE_CLAIM = _cue(
+    r"|[,:]|(?:think|thought|believe|convinced|say|feel|argue|maintain|view|is)(?: that)?"
+)
 # Nobody has checked an operator's sentences for the likes of "we'd hate to see X banned".
 _PLAIN_FRAME = re.compile(
     r"|(?:we|I) (?:think|believe|hope)(?: that)?|(?:this|that) (?:is|'s)"
@@ -76,7 +80,8 @@ class Jointed:
     def after_opening(self, sentiment: int) -> Tree:
         """A statement of the stance, after whatever reaction other examples supply."""
         opening = Tree(Label("OPENING", sentiment, SILENT, HEAD))
-        return _split(_pair(opening, self._joint("THEN", self._chain(0, 0), 0), sentiment))
+        closing = self._joint("THEN", self._chain(0, self._line.sentiment), sentiment)
+        return _split(_pair(opening, closing, sentiment))
 
     def _chain(self, start: int, sentiment: int) -> Tree:
         """The clause at `start`, with all that follows it as a joint."""
@@ -87,18 +92,13 @@ class Jointed:
         if end == last:
             return clause
         if words[end] in SENTENCE_ENDS:
-            name, feeling = "THEN", self._line.later
-            rest = self._chain(end + 1, feeling)
-            if feeling != sentiment and TOPIC in rest.words():
-                clause = self._joint("OPENING", clause, sentiment)
+            name, rest = "THEN", self._chain(end + 1, sentiment)
         else:
-            name, feeling = words[end + 1].upper(), sentiment
-            rest = self._chain(end + 2, feeling)
+            name, rest = words[end + 1].upper(), self._chain(end + 2, sentiment)
             clause = _pair(clause, self._projection.span([end + 1]), sentiment)
         # An answer belongs to its question, and what follows "but" to the very words before it.
-        is_tied = self._line.is_tied or words[end] == "?" or name in ("BUT", "BECAUSE")
-        is_tied = is_tied or (name == "AND" and (self._line.is_own or TOPIC in rest.words()))
-        return _pair(clause, rest if is_tied else self._joint(name, rest, feeling), sentiment)
+        is_tied = self._line.is_tied or words[end] == "?" or name != "THEN"
+        return _pair(clause, rest if is_tied else self._joint(name, rest, sentiment), sentiment)
 
     def _ends_clause(self, index: int) -> bool:
         word, after = self._words[index : index + 2]
@@ -132,15 +132,20 @@ class Jointed:
     def _joint_at(self, start: int, index: int, end: int, sentiment: int) -> str | None:
         """Only a phrase about the topic moves; any other may lean on what came before it."""
         before, phrase = " ".join(self._words[start:index]), self._words[index:end]
-        if (
-            self._line.is_tied
-            or TOPIC not in phrase
-            or phrase == [TOPIC]
-            or not _BREAKS.isdisjoint(phrase)
-        ):
+        if self._line.is_tied or TOPIC not in phrase or not _BREAKS.isdisjoint(phrase):
             return None
+        has_verb = phrase[0] == TOPIC and phrase[1:2] not in ([], ["'s"], ["and"])
+        if _AFFECTED.search(before) and not has_verb and not self._line.is_own:
+            return "AFFECTED"
+        if phrase == [TOPIC]:
+            return None
+        is_closing, is_aside = self._line.place == "closing", "unsure" in self._line.conditions
+        if is_aside and not is_closing and _READERS.search(before):
+            return "READERS"
+        if is_closing and phrase[0] == "we" and before[-1:] in ("", ",", ":"):
+            return "AVOWAL"
         # What someone "who wants to see" something wants is not what we are glad to see.
-        if phrase[0] in ("that", "to", "n't") or self._words[start - 1 : start] == ["who"]:
+        if phrase[0] in ("that", "to", "for", "n't") or "who" in self._words[: max(index - 1, 0)]:
             return None
         if index and self._words[index - 1] in _CONJUNCTIONS:
             return None
@@ -148,10 +153,10 @@ class Jointed:
             return None
         if phrase[0] in ("a", "an") and _VERDICT.search(before):
             return "VERDICT"
-        cues = _COMPLEMENTS | (_IN_REACTIONS if sentiment else _IN_STANCES)
+        cues = _COMPLEMENTS | (_IN_REACTIONS if sentiment else {})
         if name := next((name for name, cue in cues.items() if cue.search(before)), None):
             return name
-        claims = phrase[0] == TOPIC and any(FORMS in word for word in phrase[1:3])
+        claims = phrase[0] == TOPIC and (FORMS in phrase[1] or phrase[1] == "should")
         if not claims or not _BEFORE_CLAIM.search(before):
             return None
         # "We think" suits "X deserves support", but not "X has our support".
@@ -160,10 +165,6 @@ class Jointed:
     def _joint(self, name: str, filler: Tree, sentiment: int) -> Tree:
         """Fillers are only swapped for others that mention the topic in the same way."""
         words = filler.words()
-        if name == "THEN" and "unsure" in self._line.conditions:
-            name = (
-                "MEANWHILE"  # "we'll be watching" suits an open story, and "we're all in" does not
-            )
         if TOPIC in words:
             name += "-X"
         elif any(FORMS in word for word in words):

@@ -1,42 +1,53 @@
 """What holds of a request, and so which rules are licensed.
 
-Every rule keeps the licence of the sentence it came from: conditions such as `for team|person
+Every rule keeps the licence of the sentence it came from: conditions such as `for side|person
 result`, all of which must hold. A rule that is made for the occasion outweighs a general one.
 """
 
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
-from typing import get_args, get_type_hints
 
 from generation.grammar.request import OpinionRequest
-from generation.grammar.surface import sentences_of
 
 _TABLE = tomllib.loads(Path(__file__).with_name("occasions.toml").read_text(encoding="utf-8"))
 _OPENING = 600  # characters
 _SCANNED = 3000  # characters searched for a register's cues
 _CLEAR_TOPIC_WEIGHT = 0.1  # of all the weight that the topic model gives
 
-EVENTS: dict[str, dict[str, str]] = _TABLE["events"]
+EVENTS: dict[str, str] = _TABLE["events"]
 REGISTERS = {name: frozenset(cues.split()) for name, cues in _TABLE["registers"].items()}
-KINDS: tuple[str, ...] = get_args(get_type_hints(OpinionRequest)["kind"])
-PRESUPPOSED = {word: name for name, event in EVENTS.items() for word in event["words"].split()}
-PRESUPPOSED |= dict.fromkeys(["this", "these", "news", "story", "headline", "today"], "story")
-
-PRESUPPOSED |= dict.fromkeys(_TABLE["decisive"]["words"].split(), "decisive")
+SORTS = ("side", "person", "organisation", "product", "cause", *_TABLE["sorts"])
+_DETAILS: dict[str, dict[str, str]] = _TABLE["details"]
 _DECISIVE = frozenset(_TABLE["decisive"]["events"].split())
+_CONTESTS = ("result", "title", "preview", "injury")
+_ARGUMENTS, _CAUSES = ("remarks", "call"), ("cause", "measure", "service")
+_UNHARMED = {"measure", "scourge", "person"}  # a mishap in their stories is not theirs
+_WORDS = {
+    **EVENTS,
+    **{name: detail["words"] for name, detail in _DETAILS.items()},
+    "story": "this these story headline today",
+    "happening": "news development sign",
+    "decisive": _TABLE["decisive"]["words"],
+}
+# By word, the condition under which it may be said.
+_PRESUPPOSED = {
+    word: "|".join(name for name in _WORDS if word in _WORDS[name].split())
+    for words in _WORDS.values()
+    for word in words.split()
+}
 
 _BOOSTS = {
-    **dict.fromkeys(("for", "against", "story", "decisive"), 1.0),
-    **dict.fromkeys((*KINDS, "bare", "chat", *_TABLE["topics"]), 1.5),
-    **dict.fromkeys(_TABLE["families"], 14.0),
+    **dict.fromkeys(
+        ("for", "against", "story", "happening", "decisive", "unsure", "chat", "bare"), 1.0
+    ),
+    **dict.fromkeys(SORTS, 1.0),
+    **dict.fromkeys(_TABLE["families"], 3.0),
     **dict.fromkeys(REGISTERS, 2.5),
-    **dict.fromkeys(EVENTS, 12.0),
-    "unsure": 2.0,
-    "strong": 3.0,
-    "plain": 1.0,
+    **dict.fromkeys((*EVENTS, *_DETAILS), 40.0),
+    **dict.fromkeys(_CONTESTS, 150.0),  # fans have their own words, and general ones sound cold
+    "strong": 1.5,
 }
 CONDITIONS = frozenset(_BOOSTS)
 _OWN_TOPIC, _OWN_BOOST = "topic=", 100.0
@@ -46,25 +57,29 @@ class Occasion:
     def __init__(self, request: OpinionRequest) -> None:
         has_story = bool(request.story.strip())
         self.sentiment = request.sentiment if has_story else 0  # no news, no reaction
+        story = _of_story(request) if has_story else {"chat"}
         self.holds = {
             "for" if request.stance > 0 else "against",
-            "strong" if abs(request.stance) > 1 else "plain",
             own_topic(request.topic),
-            *_traits(request),
-            *(_of_story(request) if has_story else ["chat"]),
+            *story,
+            *_traits(request, story),
         }
+        is_argument = request.event in _ARGUMENTS and not self.holds.isdisjoint(_CAUSES)
+        if has_story and not (is_argument and self.sentiment):
+            self.holds.add("happening")
         if has_story and not self.sentiment:
             self.holds.add("unsure")
         if "people" in self.holds:
             self.holds.discard("against")  # nothing is ever said against a group of people
-        if self.holds & _DECISIVE:
+        if self.holds & _DECISIVE and not (self.sentiment > 0 and "hardship" in self.holds):
             self.holds.add("decisive")
         elif self.sentiment:
-            self.holds.discard("strong")
             self.sentiment = 1 if self.sentiment > 0 else -1
+        if abs(self.sentiment or request.stance) > 1:
+            self.holds.add("strong")
         # Whatever hurts people on the other side, only the words written for that will do.
         is_glad_of_harm = request.stance < 0 < self.sentiment
-        harms = {"hardship", "injury" if request.kind in ("team", "person") else "mishap"}
+        harms = {"hardship", "injury", *([] if self.holds & _UNHARMED else ["mishap"])}
         self._required = harms & self.holds if is_glad_of_harm else set()
         self._weights: dict[str, float] = {}
 
@@ -84,51 +99,43 @@ def own_topic(topic: str) -> str:
 
 
 def presupposed_by(words: Iterable[str]) -> set[str]:
-    return {PRESUPPOSED[word] for word in words if word in PRESUPPOSED}
+    return {_PRESUPPOSED[word] for word in words if word in _PRESUPPOSED}
 
 
-def _traits(request: OpinionRequest) -> set[str]:
-    name = request.topic.lower()
-    traits = {trait for trait, pattern in _TABLE["topics"].items() if re.search(pattern, name)}
+def _traits(request: OpinionRequest, story: set[str]) -> set[str]:
+    """The topic's one sort, and what else its name tells."""
+    name, kind = request.topic.lower(), request.kind
+    sorts = (s for s, ends in _TABLE["sorts"].items() if re.search(rf"\b(?:{ends})$", name))
+    sort = next(sorts, kind) if kind in ("cause", "organisation") else kind
+    if kind == "organisation" and sort not in ("sector", "service"):
+        sort = kind  # "the Greens" are not people, nor "Unite" a measure
+    # A name that is not known to be a team's is one if it plays matches.
+    has_played = request.event in ("result", "title") and sort in ("sector", "people")
+    competes = request.event in _CONTESTS or ("sport" in story and kind == "person")
+    if kind == "team" or has_played or (competes and sort in ("person", "organisation")):
+        return {"side"}
     stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)
     families = {family for family, names in _TABLE["families"].items() if re.fullmatch(names, stem)}
-    if request.kind in ("team", "person"):
-        return {request.kind}
-    if request.kind == "cause" and "people" in traits:
-        return {"people"}
-    if request.kind != "cause" or "trades" in traits:
-        return {"organisation" if request.kind == "cause" else request.kind, *families}
     # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
-    if request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name):
-        traits.add("bare")
-    return {"cause", *traits, *families}
+    is_bare = request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name)
+    return {sort, *families, *(["bare"] if is_bare and sort in ("cause", "scourge") else [])}
 
 
 def _of_story(request: OpinionRequest) -> set[str]:
-    story = request.story.lstrip()[:_SCANNED].lower().replace("’", "'")
-    headline, _, text = story.partition("\n")
-    first_sentence = sentences_of(text[:_OPENING])[0]
-    spans = {"headline": headline, "lead": f"{headline}. {first_sentence}"}
-    spans["opening"] = story[:_OPENING]
-    register = _register(story, request)
-
-    def happened(event: dict[str, str]) -> bool:
-        if "register" in event and event["register"] not in register:
-            return False
-        if not all(_cue(event[name]).search(spans[name]) for name in spans if name in event):
-            return False
-        doubted = spans["lead" if "lead" in event else "headline"]
-        return "unless" not in event or not _cue(event["unless"]).search(doubted)
-
+    story = request.story[:_SCANNED].lower().replace("’", "'")
+    details = {
+        name
+        for name, detail in _DETAILS.items()
+        if detail.get("event", request.event) == request.event
+        and re.search(rf"\b(?:{detail['cue']})\b", story[:_OPENING])
+    }
+    if request.event == "fault":
+        details.add("mishap")
+    if request.event == "jobs" and request.stance * request.sentiment < 0:  # lost, not made
+        details.add("hardship")
     # In a story on "the travel ban", a ban is the topic and not something that befell it.
-    own = presupposed_by(request.topic.lower().split())
-    events = {name for name, event in EVENTS.items() if happened(event)} - own
-    return {"story", *register, *events}
-
-
-@cache
-def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)")
+    details -= presupposed_by(request.topic.lower().split())
+    return {"story", *_register(story, request), *details, *EVENTS.keys() & {request.event}}
 
 
 def _register(story: str, request: OpinionRequest) -> list[str]:

@@ -16,3 +16,4 @@ class OpinionRequest:
     topic_words: Mapping[str, float] = field(default_factory=dict)  # lemma weights (Equation 5)
     max_length: int = 280  # in characters
     recent: Sequence[str] = ()  # opinions not to repeat, newest first
+    event: str = ""  # what kind of news the story is, by its name in occasions.toml

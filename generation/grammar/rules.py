@@ -12,7 +12,6 @@ class Example(NamedTuple):
     tree: Tree
     licence: str = ""  # when its rules may be used (see occasion.py); always, if empty
     is_root: bool = True  # false for a phrase that cannot stand alone
-    root_licence: str = ""  # what more it takes to begin with it
 
 
 class Rule(NamedTuple):
@@ -54,7 +53,6 @@ def _rules_in(example: Example, story: Story) -> Iterator[tuple[str, str, str]]:
         facts = facts_of(node)
         steps = story.phrase if node.daughters else story.word
         if node is example.tree and example.is_root:
-            licence = f"{example.licence} {example.root_licence}".strip()
-            yield story.root.context(facts), story.root.outcome(facts), licence
+            yield story.root.context(facts), story.root.outcome(facts), example.licence
         for step in steps:
             yield step.context(facts), step.outcome(facts), example.licence

@@ -21,14 +21,14 @@ from generation.grammar.trigrams import Trigrams
 DEFAULT_GRAMMAR = "lex"
 
 # A narrow search, repeated if need be. A wide one would say its few likeliest things every time.
-_SEARCH = Search(roots=4, branching=2, width=24, depth=30)
+_SEARCH = Search(roots=2, branching=2, width=12, depth=30, ceiling=5)
 _ATTEMPTS = 40
 # The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
 # added to it for a topic word, a word for the story's event, a second sentence and each new part.
 _ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 0.9, 1.1
-_WORN = 0.45  # taken off by the log of how often the corpus has the first three words
-_CHANCE = 0.3  # the spread of the noise on a score
-_PLAIN_OPENING = 0.7
+_WORN = 0.3  # taken off by the log of how often the corpus has the first three words
+_CHANCE = 1.0  # the spread of the noise on a score
+_PLAIN_OPENING = 0.6
 _TOPIC_FLOOR = 0.25  # a root without topic words, against 1 more for the weightiest word
 
 
@@ -90,7 +90,7 @@ class Voice:
             return (
                 self.trigrams.per_word(words)
                 + _ON_TOPIC * max(topic_words.get(word, 0.0) for word in words)
-                + _ON_THE_EVENT * bool(presupposed_by(words) - {"story", "decisive"})
+                + _ON_THE_EVENT * bool(presupposed_by(words) - {"story", "happening", "decisive"})
                 + _FULL * (not SENTENCE_ENDS.isdisjoint(words[:-1]))
                 + _NEW * min(len(parts(tree)) - 1, 2)
                 - _WORN * math.log(self.trigrams.counts.get(" ".join(words[:3]), 1))

@@ -11,7 +11,7 @@ Tokens = tuple[str, ...]
 SENTENCE_ENDS = (".", "?", "!")
 _TOKEN = re.compile(r"<[^<>]+>|[$£€]?\w+(?:[-'./]\w+)*\+?|(?<=>)'s\b|\S")
 _VOWEL_SOUND = re.compile(
-    r"(?!eu|ewe|one\b|once|uni|u[bgkrstyz][aeiour])[aeiou]|hour|honest|heir|8|1[18](?!\d)",
+    r"(?!eu|ewe|one\b|once|uni|u[bgkrstyz][aeiour])[aeiou]|hour|honest|honou?r|heir|8|1[18](?!\d)",
     re.IGNORECASE,
 )
 _VOWEL_LETTER = re.compile(r"[AEFHILMNORSX][A-Z]{0,2}\b")

@@ -3,7 +3,7 @@
 import pytest
 
 from agendas.content import Article
-from agendas.reading.quotations import standalone_quotations
+from agendas.reading.quotations import reported_sentences, standalone_quotations
 from agendas.reading.silence import foreign_language, mentions_hardship
 from agendas.reading.story import MOST_CHARACTERS, Story
 from agendas.reading.topic_form import infer_form
@@ -130,3 +130,25 @@ def test_the_topic_model_tells_subjects_apart():
     assert football.sum() == pytest.approx(1)
     assert "goal" in model.top_words(football, 30)
     assert "goal" not in model.top_words(voting, 30)
+
+
+LEAD = "The council has approved five miles of new bike lanes."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (LEAD, LEAD),
+        (f"LONDON (Reuters) - {LEAD}", LEAD),
+        (f"(CNN){LEAD}", LEAD),
+        (f"Eastmoor, England - {LEAD}", LEAD),
+        (f"MOSCOW, March 20. /TASS/. {LEAD}", LEAD),
+        ("The Cycling Trust (CT) has opened five miles of new bike lanes.", None),
+        ("Follow @eastmoor for more on the five miles of new bike lanes.", ""),
+        ("Read about five miles of new bike lanes at example.org today.", ""),
+        ('The mayor called the five miles of new bike lanes "a triumph.', ""),
+        ("A cyclist was killed on the five miles of new bike lanes.", ""),
+    ],
+)
+def test_a_lead_is_offered_only_whole_and_clean(text, expected):
+    assert reported_sentences(story(text))[0] == (text if expected is None else expected)

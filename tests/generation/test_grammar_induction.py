@@ -119,7 +119,7 @@ def test_a_narrow_beam_keeps_the_likeliest_derivation():
 @pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 def test_a_voice_recombines_at_its_joints_and_nowhere_else(story):
     lines = "Good to see X doing well.", "We're glad to see X on the up. Long may it continue."
-    assert said_by_voice(story, *(Line(text, 1, 1, ()) for text in lines)) == {
+    assert said_by_voice(story, *(Line(text, 1, ()) for text in lines)) == {
         f"{frame} to see coal {phrase}.{sequel}"
         for frame in ("Good", "We're glad")
         for phrase in ("doing well", "on the up")
@@ -129,26 +129,26 @@ def test_a_voice_recombines_at_its_joints_and_nowhere_else(story):
 
 def test_what_someone_else_wants_to_see_is_no_joint():
     lines = "Bad news for anyone who wants to see limits on X.", "Sorry to see X in trouble."
-    texts = said_by_voice(LEX, *(Line(text, -1, -1, ()) for text in lines), sentiment=-1)
+    texts = said_by_voice(LEX, *(Line(text, -1, ()) for text in lines), sentiment=-1)
     assert texts == {line.replace("X", "coal") for line in lines}
 
 
 def test_an_operators_unfamiliar_frame_stays_whole():
     lines = "We'd hate to see X banned.", "We'd love to see X thrive."
-    own = (Line(text, 0, 0, (), is_own=True) for text in lines)
+    own = (Line(text, 0, (), is_own=True) for text in lines)
     assert said_by_voice(LEX, *own, sentiment=0) == {line.replace("X", "coal") for line in lines}
 
 
 def test_only_base_moves_an_adjective_to_another_noun():
-    lines = [Line(text, 1, 1, ()) for text in ("Good news for X.", "What a welcome result for X.")]
+    lines = [Line(text, 1, ()) for text in ("Good news for X.", "What a welcome result for X.")]
     assert "Welcome news for coal." in said_by_voice(BASE, *lines)
     assert "Welcome news for coal." not in said_by_voice(LEX, *lines)
 
 
 def test_a_word_for_an_event_licenses_its_sentence_for_that_event_alone():
     text = "What a welcome result for X."
-    (example,) = examples(Line(text, 1, 1, ("for", "team")), parse(text))
-    assert example.licence == "for team result"
+    (example,) = examples(Line(text, 1, ("for", "side")), parse(text))
+    assert example.licence == "for side result"
 
 
 @pytest.mark.parametrize(

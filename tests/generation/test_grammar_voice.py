@@ -9,17 +9,19 @@ from itertools import product
 
 import pytest
 
+from agendas import content
 from bot.evaluation.opinions import variety
 from generation.errors import GenerationError
 from generation.grammar import checks
 from generation.grammar.corpus import read_corpus
-from generation.grammar.occasion import EVENTS, KINDS, Occasion
+from generation.grammar.occasion import EVENTS, SORTS, Occasion
 from generation.grammar.request import OpinionRequest
 from generation.grammar.surface import sentences_of
 from generation.grammar.voice import Voice
 
 CYCLING = OpinionRequest("cycling", "cause", False, 1, 1, "Something changed\nIt did.")
 TEAM = replace(CYCLING, topic="Avon", kind="team", plural=True)
+KINDS = ("cause", "team", "organisation", "product", "person")
 MATCH = "The striker scored twice in the league match, to the joy of the coach."
 
 
@@ -33,8 +35,8 @@ def many(voice, request, count=60, **changes):
     return [voice.write(replace(request, **changes), rng).text for _ in range(count)]
 
 
-def events(story):
-    return Occasion(replace(CYCLING, story=story)).holds & set(EVENTS)
+def holds(request=CYCLING, **changes):
+    return Occasion(replace(request, **changes)).holds
 
 
 @pytest.mark.parametrize("grammar", ["base", "lex", "rr"])
@@ -102,36 +104,64 @@ def test_reasons_need_the_whole_name_of_their_family():
     assert not has_reasons("olive oil") and not has_reasons("a coal ban")
 
 
+def test_the_voice_knows_every_event_that_the_reader_names():
+    assert set(content.EVENTS) - set(EVENTS) == {"other"}
+
+
+def test_every_event_has_wording_for_every_side(voice):
+    rng = random.Random(0)
+    for event, request, stance, news in product(EVENTS, (CYCLING, TEAM), (2, -1), (1, 0, -1)):
+        asked = replace(request, event=event, stance=stance, sentiment=stance * news)
+        assert voice.write(asked, rng), asked
+
+
 @pytest.mark.parametrize(
-    ("story", "expected"),
+    ("event", "story", "detail", "expected"),
     [
-        (f"Avon 2-1 Brill\n{MATCH}", {"result"}),
-        (f"Avon 1-1 Brill\n{MATCH}", set()),
-        (f"Avon hope to beat Brill\n{MATCH}", set()),
-        (f"Avon fined after win\n{MATCH}", set()),
-        ("Avon wins planning appeal\nThe court sat briefly.", {"ruling"}),
-        ("City bans coal\nFrom May.", {"ban"}),
-        ("City lifts ban on coal\nFrom May.", set()),
-        ("Bike sales jump\nThey rose 12% in May.", {"figures"}),
-        ("Mine to close\nThe firm will cut 300 jobs.", {"closure", "hardship"}),
+        ("curb", "City bans coal\nFrom May.", "ban", True),
+        ("curb", "City limits coal\nFrom May.", "ban", False),
+        ("rollback", "City lifts ban on coal\nFrom May.", "ban", False),
+        ("decision", "Lane approved\nCouncillors voted for it.", "vote", True),
+        ("decision", "Lane approved\nThe mayor signed it off.", "vote", False),
+        ("closure", "Mine to close\nThe firm will cut 300 jobs.", "hardship", True),
     ],
 )
-def test_events_are_read_from_the_story(story, expected):
-    assert events(story) - {"growth"} == expected
+def test_a_detail_needs_the_storys_own_words(event, story, detail, expected):
+    assert (detail in holds(story=story, event=event)) is expected
 
 
 def test_a_ban_is_no_event_when_it_is_the_topic():
-    request = replace(CYCLING, topic="the travel ban", story="New travel ban blocked\nIt was.")
-    assert "ban" not in Occasion(request).holds
+    assert "ban" not in holds(topic="the travel ban", story="Travel ban begins", event="curb")
 
 
 def test_a_win_is_spoken_of_only_when_there_was_one(voice):
-    def wins(story):
-        texts = many(voice, TEAM, story=story)
-        return sum(bool(re.search(r"\b(win|victory|result|scoreline)\b", t)) for t in texts)
+    def wins(event):
+        texts = many(voice, TEAM, story=MATCH, event=event)
+        return sum(bool(re.search(r"\b(win|victory|result)\b", t)) for t in texts)
 
-    assert wins(f"Avon 2-1 Brill\n{MATCH}") > 15
-    assert wins(f"Avon unveil kit\n{MATCH}") == 0
+    assert wins("result") > 35
+    assert wins("") == wins("signing") == 0
+
+
+def test_an_argument_about_a_cause_is_not_called_news(voice):
+    for text in many(voice, CYCLING, sentiment=-1, event="remarks"):
+        assert not re.search(r"\b(news|development|sign)\b", text), text
+
+
+@pytest.mark.parametrize(
+    ("topic", "kind", "event", "sort"),
+    [
+        ("spam", "cause", "", "scourge"),
+        ("free software", "cause", "", "cause"),
+        ("the smoking ban", "cause", "", "measure"),
+        ("the oil industry", "organisation", "", "sector"),
+        ("Brill", "organisation", "earnings", "organisation"),
+        ("Brill", "organisation", "result", "side"),
+        ("Egyptian football", "cause", "result", "side"),
+    ],
+)
+def test_a_topic_has_one_sort(topic, kind, event, sort):
+    assert holds(topic=topic, kind=kind, event=event) & set(SORTS) == {sort}
 
 
 def test_the_topic_model_settles_the_register():
@@ -142,7 +172,7 @@ def test_the_topic_model_settles_the_register():
 
 def test_nobody_gloats_over_an_injury_or_lost_jobs(voice):
     hurt = f"Avon captain ruled out\nHe has a knee injury. {MATCH}"
-    for text in many(voice, TEAM, 20, story=hurt, stance=-2, sentiment=2):
+    for text in many(voice, TEAM, 20, story=hurt, event="injury", stance=-2, sentiment=2):
         assert re.search(r"injur|recover", text), text
     for text in many(voice, CYCLING, 20, story="Pit shuts\nIt will cut 300 jobs.", stance=-1):
         assert re.search(r"people|workers|affected|livelihoods|jobs|those facing", text), text
@@ -156,8 +186,8 @@ def test_a_group_of_people_is_supported_but_never_opposed(voice):
 
 def test_strong_words_wait_for_a_story_that_settles_something():
     strong = replace(TEAM, stance=2, sentiment=-2)
-    remark = Occasion(replace(strong, story=f"Coach plays down hopes\n{MATCH}"))
-    defeat = Occasion(replace(strong, story=f"Brill 3-0 Avon\n{MATCH}"))
+    remark = Occasion(replace(strong, event="remarks"))
+    defeat = Occasion(replace(strong, event="result"))
     assert (remark.sentiment, remark.weigh("for strong")) == (-1, 0)
     assert defeat.sentiment == -2 and defeat.weigh("for strong") > defeat.weigh("for")
 

@@ -7,8 +7,9 @@ from typing import Annotated, Literal, TypeVar
 import smart_open
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from agendas.content import Article
+from agendas.content import EVENTS, Article
 from agendas.errors import AgendaError
+from agendas.reading.story import Story
 from agendas.schema import Stance, Topic
 from agendas.values import Text, any_case
 
@@ -22,18 +23,21 @@ class ArticleLine(BaseModel):
     id: str | int = Field("", validation_alias=AliasChoices("id", "article"))
     title: str | None = None
     text: str | None = None
+    subject: str = ""  # shared by reports that could be mistaken for one another
+    story: str = ""  # within a subject, shared by reports of the same news
 
     @property
     def article(self) -> Article:
         return Article(self.title or "", self.text or "")
 
 
-class Example(ArticleLine):
-    """An article, or the id of one, with what it means for a topic."""
+class Labelled(BaseModel):
+    """What an article means for a topic."""
 
     topic: Annotated[Text, Field(max_length=80)]
     label: Annotated[Label, BeforeValidator(any_case)]
     keywords: tuple[Text, ...] = ()
+    event: Literal[EVENTS] | None = None  # type: ignore[valid-type]
     hardship: bool | None = None
 
     @property
@@ -41,12 +45,26 @@ class Example(ArticleLine):
         return Topic(name=self.topic, stance=Stance.FOR, keywords=dict.fromkeys(self.keywords, 1))
 
 
-class Quote(BaseModel):
-    """Something said, and the speaker's side on a topic."""
+class Example(ArticleLine, Labelled):
+    """An article, or the id of one, with one label."""
 
-    quote: str
+
+class _CorpusLabel(Labelled):
+    hardship: bool = False
+
+
+class _CorpusLine(ArticleLine):
+    labels: list[_CorpusLabel]
+
+
+class Sentence(BaseModel):
+    """Whether it could be quoted in a post on the topic, and by which side."""
+
+    sentence: str = ""
+    id: str = ""  # of a public article, which has it at `position`
+    position: int = 0
     topic: str
-    label: Literal["for", "against", "neither"]
+    use: Literal["neutral", "for", "against", "unfit"]
 
 
 def read_lines(path: Path, shape: type[Line]) -> Iterator[Line]:
@@ -74,23 +92,39 @@ def read_articles(paths: list[Path]) -> dict[str, Article]:
 
 def read_examples(path: Path, articles: Mapping[str, Article]) -> list[Example]:
     """Lines that give only an article's id get its text from `articles`."""
-    examples = []
-    for example in read_lines(path, Example):
-        if not example.title and not example.text:
-            if (article := articles.get(str(example.id))) is None:
-                raise AgendaError(
-                    f"{path}: an example for '{example.topic}' has no title or text, and its id"
-                    f" '{example.id}' is in no file given with --articles."
-                )
-            example = example.model_copy(update={"title": article.title, "text": article.text})
-        examples.append(example)
-    return examples
+    return [_with_text(example, articles, path) for example in read_lines(path, Example)]
 
 
-def read_corpus(articles: Mapping[str, Article]) -> list[Example]:
-    """The bundled examples. Those on public articles have only an id."""
-    paths = sorted(set(CORPUS.glob("*.jsonl")) - set(CORPUS.glob("quotes-*")))
-    return [example for path in paths for example in read_examples(path, articles)]
+def read_corpus(articles: Mapping[str, Article] | None) -> list[Example]:
+    """The bundled examples. Those on public articles have only an id, and need `articles`."""
+    return [
+        _with_text(Example(**line.model_dump(), **label.model_dump()), articles or {}, path)
+        for path in sorted(CORPUS.glob("stories/*.jsonl"))
+        for line in read_lines(path, _CorpusLine)
+        if line.text or articles is not None
+        for label in line.labels
+    ]
+
+
+def read_sentences(articles: Mapping[str, Article]) -> list[Sentence]:
+    """The model-written ones, and those of the public articles that are given."""
+    paths = sorted(CORPUS.glob("sentences/*.jsonl"))
+    lines = [line for path in paths for line in read_lines(path, Sentence)]
+    for line in lines:
+        if line.id in articles:
+            line.sentence = Story.of(articles[line.id]).sentences[line.position]
+    return [line for line in lines if line.sentence]
+
+
+def _with_text(example: Example, articles: Mapping[str, Article], path: Path) -> Example:
+    if example.title or example.text:
+        return example
+    if (article := articles.get(str(example.id))) is None:
+        raise AgendaError(
+            f"{path}: an example for '{example.topic}' has no title or text, and its id"
+            f" '{example.id}' is in no file given with --articles."
+        )
+    return example.model_copy(update={"title": article.title, "text": article.text})
 
 
 def with_keywords(examples: list[Example], path: Path) -> list[Example]:

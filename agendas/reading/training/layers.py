@@ -6,6 +6,9 @@ from torch.nn import functional
 
 from agendas.reading.deberta import EPSILON, HEADS, MOST_TOKENS, PROJECTIONS, WIDTH, Checkpoint
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_DROPOUT = 0.1
+
 
 class AdaptedProjection(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor, rank: int) -> None:
@@ -25,10 +28,13 @@ class AdaptedLayer(nn.Module):
 
     def __init__(self, checkpoint: Checkpoint, number: int, rank: int) -> None:
         super().__init__()
-        self.frozen = {k: torch.from_numpy(v) for k, v in checkpoint.layer(number).items()}
+        self.frozen = {
+            k: torch.from_numpy(v).to(DEVICE) for k, v in checkpoint.layer(number).items()
+        }
         self.projections = nn.ModuleDict(
             {name: AdaptedProjection(*self._pair(name), rank) for name in PROJECTIONS}
         )
+        self.dropout = nn.Dropout(_DROPOUT)
 
     def forward(self, x: Tensor, padding: Tensor, outputs: int | None = None) -> Tensor:
         """x: batch × tokens × WIDTH. Only the first `outputs` tokens are carried on."""
@@ -41,9 +47,9 @@ class AdaptedLayer(nn.Module):
         scores = scores + self._by_position("key", key, kept.shape[1]).mT
         attention = scores.masked_fill(padding[:, None, None], -torch.inf).softmax(-1)
         joined = (attention @ value).transpose(1, 2).flatten(2)
-        mixed = self._norm("norm1", kept + project["mix"](joined))
+        mixed = self._norm("norm1", kept + self.dropout(project["mix"](joined)))
         active = functional.gelu(project["widen"](mixed))
-        return self._norm("norm2", mixed + project["narrow"](active))
+        return self._norm("norm2", mixed + self.dropout(project["narrow"](active)))
 
     def _by_position(self, side: str, heads: Tensor, columns: int) -> Tensor:
         rows = heads.shape[2]

@@ -10,16 +10,24 @@ import torch
 
 from agendas.reading.calibration import READING_FILE
 from agendas.reading.inference import Floats
-from agendas.reading.judge import Judge
 from agendas.reading.model_files import load_arrays, save_arrays
 from agendas.reading.topic_model import TopicModel
 from agendas.reading.training import Track
-from agendas.reading.training.adapter import Lesson, UpperLayers, lower_states, train_adapter
-from agendas.reading.training.examples import CORPUS, Example, Quote, read_examples, read_lines
-from agendas.reading.training.lessons import Case, prepare_cases, quote_lesson
+from agendas.reading.training.adapter import Lesson, Network, Schedule, train_adapter
+from agendas.reading.training.examples import Example, read_corpus, read_sentences
+from agendas.reading.training.lessons import (
+    Case,
+    prepare_cases,
+    retelling_lessons,
+    sentence_lesson,
+    story_lessons,
+)
 from agendas.reading.training.regressions import fit_calibration
 
-_REHEARSED = 200  # bundled examples mixed with corrections, so that nothing else is forgotten
+FROM_SCRATCH = Schedule(epochs=3, batch=64, learning_rate=1.2e-3)
+_ONWARD = Schedule(epochs=3, batch=8, learning_rate=3e-4)
+_FROZEN_ONWARD = 8  # layers, which then need no backward pass
+_REHEARSED = 150  # bundled examples mixed with corrections, so that nothing else is forgotten
 _FEWEST_SHOWINGS = 60  # a handful of corrections is repeated up to this many, at most six times
 
 
@@ -32,31 +40,29 @@ class Training:
     def from_scratch(self, examples: Sequence[Example]) -> dict[str, Floats]:
         rng = self._seeded()
         cases = prepare_cases(examples, self.topic_model, self.track)
-        lessons = judge_lessons(cases, rng)
-        model = UpperLayers(None)
-        states = lower_states(lessons, self.track)
-        train_adapter(model, lessons, states, 2, 1.2e-3, rng, self.track)
-        weights = model.export()
-        return weights | self.calibrate(weights, cases)
-
-    def calibrate(self, weights: dict[str, Floats], cases: Sequence[Case]) -> dict[str, Floats]:
-        judge = Judge(weights)
-        lessons = (cases[n].lesson for n in self.track(range(len(cases)), "Calibrating"))
-        verdicts = [judge.ask(lesson.premise, lesson.hypothesis) for lesson in lessons]
-        return fit_calibration(list(zip(cases, verdicts, strict=True)), self._seeded())
+        model = Network()
+        train_adapter(model, judge_lessons(cases, rng), FROM_SCRATCH, rng, self.track)
+        held_out = [case for case in cases if case.is_held_out]
+        verdicts = model.judge([case.lesson for case in held_out], self.track)
+        judged = list(zip(held_out, verdicts, strict=True))
+        return model.export() | fit_calibration(cases, judged, rng)
 
     def onward(self, corrections: Sequence[Example]) -> dict[str, Floats]:
         """The bundled calibration is kept, since corrections are too few and too hard for it."""
         rng = self._seeded()
-        written = [e for path in sorted(CORPUS.glob("written-*")) for e in read_examples(path, {})]
         corrected = {(e.article, e.topic): e for e in corrections}  # the latest one stands
         repeats = min(-(-_FEWEST_SHOWINGS // len(corrected)), 6)
+        written = read_corpus(None)
         examples = [*corrected.values()] * repeats + rng.sample(written, _REHEARSED)
         lessons = [case.lesson for case in prepare_cases(examples, self.topic_model, self.track)]
-        lessons += rng.sample(_quote_lessons(), _REHEARSED // 8)
+        lessons += map(sentence_lesson, rng.sample(read_sentences({}), _REHEARSED // 5))
+        reports = [example for example in written if example.subject][:_REHEARSED]
+        pairs = list(retelling_lessons(prepare_cases(reports, self.topic_model, self.track), rng))
+        lessons += rng.sample(pairs, _REHEARSED // 10)
         weights = load_arrays(READING_FILE, None, ())
-        model = UpperLayers(weights)
-        train_adapter(model, lessons, lower_states(lessons, self.track), 3, 2e-4, rng, self.track)
+        model = Network(weights)
+        model.layers[:_FROZEN_ONWARD].requires_grad_(False)
+        train_adapter(model, lessons, _ONWARD, rng, self.track)
         return weights | model.export()
 
     def _seeded(self) -> random.Random:
@@ -65,19 +71,12 @@ class Training:
 
 
 def judge_lessons(cases: Sequence[Case], rng: random.Random) -> list[Lesson]:
-    """Sensitive stories have no direction, so a sample is enough to teach what they are about."""
-    return _quote_lessons() + [
-        case.lesson
-        for case in cases
-        if not case.is_held_out and (case.example.label != "sensitive" or rng.random() < 0.25)
-    ]
+    taught = [case for case in cases if not case.is_held_out]
+    articles = {str(case.example.id): case.example.article for case in cases if case.example.id}
+    sentences = map(sentence_lesson, read_sentences(articles))
+    return [*story_lessons(taught, rng), *retelling_lessons(taught, rng), *sentences]
 
 
 def save_reading_model(weights: dict[str, Floats], folder: Path) -> Path:
     halved = {k: v.astype(np.float16) if k[0].isdigit() else v for k, v in weights.items()}
     return save_arrays(READING_FILE, folder, halved)
-
-
-def _quote_lessons() -> list[Lesson]:
-    paths = sorted(CORPUS.glob("quotes-*"))
-    return [quote_lesson(quote) for path in paths for quote in read_lines(path, Quote)]

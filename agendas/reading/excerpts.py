@@ -1,0 +1,57 @@
+"""A story's sentences, judged one by one: the evidence for a reading, and what can be quoted."""
+
+from functools import cache
+
+from scipy.special import softmax
+
+from agendas.content import News
+from agendas.reading.aboutness import TopicProfile
+from agendas.reading.calibration import Calibration
+from agendas.reading.judge import HYPOTHESIS, USES, Judge
+from agendas.reading.quotations import reported_sentences, standalone_quotations
+from agendas.reading.story import Story
+from agendas.schema import Stance
+
+_MOST_JUDGED = 3  # sentences, for each purpose
+_USABLE, _OTHER_SIDE = 0.8, 0.08  # chances
+_OTHER_WAY = 0.3
+
+
+class Excerpts:
+    def __init__(
+        self, story: Story, profile: TopicProfile, judge: Judge, calibration: Calibration
+    ) -> None:
+        self._story, self._profile, self._calibration = story, profile, calibration
+        self._ask = cache(lambda sentence: judge.ask(sentence, HYPOTHESIS.format(profile.name)))
+
+    def evidence(self, news: News) -> str:
+        """The first sentence of the passage that reads the same way alone, else the nearest."""
+        story, profile = self._story, self._profile
+        passage = profile.passage(story)
+        read = [text for text in story.sentences if text[:40] in passage] or story.sentences
+        read = sorted(read, key=lambda sentence: not profile.is_named_in(sentence))
+        if news is News.UNSURE or len(read) == 1:
+            return read[0]
+        support = {}
+        for sentence in read[:_MOST_JUDGED]:
+            support[sentence] = self._direction(sentence)[news is News.BAD]
+            if support[sentence] >= 0.5:
+                break
+        return max(support, key=support.__getitem__)
+
+    def quotation(self, stance: Stance, news: News) -> str:
+        """The first that stands alone, bears out the reading and gives the other side no voice."""
+        story, is_named_in = self._story, self._profile.is_named_in
+        lead, *later = reported_sentences(story) or [""]
+        offered = [lead, *filter(is_named_in, [*standalone_quotations(story), *later])]
+        ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
+        for sentence in list(filter(None, offered))[:_MOST_JUDGED]:
+            use = dict(zip(USES, softmax(self._ask(sentence).use), strict=True))
+            is_usable = use["neutral"] + use[ours] >= _USABLE and use[theirs] <= _OTHER_SIDE
+            other_way = 0 if news is News.UNSURE else self._direction(sentence)[news is News.GOOD]
+            if is_usable and other_way <= _OTHER_WAY:
+                return sentence
+        return ""
+
+    def _direction(self, sentence: str) -> tuple[float, float]:
+        return self._calibration.direction(self._ask(sentence))
