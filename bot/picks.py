@@ -11,6 +11,7 @@ from bot.holding import first_status
 from bot.store.drafts import DraftKind, DraftRow
 from bot.venue_posts import VenueBrief, post_about, whereabouts
 from bot.venues import is_recommendable, venues_of
+from generation.venues.facts import facts_of
 from generation.venues.venue import Venue
 
 LATEST = timedelta(hours=12)  # a pick missed by more than this, in downtime, is skipped
@@ -38,7 +39,7 @@ def candidates(agenda: Agenda) -> list[Venue]:
     ]
     if not venues:
         raise BotError("No open, well-rated venue meets `picks.where`. Check it against the file.")
-    return venues
+    return [venue for venue in venues if _has_more_to_say(venue)] or venues
 
 
 def draft_pick(bot: Bot, now: datetime) -> DraftRow | None:
@@ -85,3 +86,8 @@ def _has(venue: Venue, field: str, wanted: str | bool) -> bool:
     several = {"food": venue.food, "price": (venue.price, venue.price_band)}
     values = several.get(field, (getattr(venue, field),))
     return any(v is not None and str(v).casefold() == str(wanted).casefold() for v in values)
+
+
+def _has_more_to_say(venue: Venue) -> bool:
+    """Whether its post would go beyond "The Counter is a cafe"."""
+    return any(slot.attribute not in ("name", "kind") for slot in facts_of(venue).slots)

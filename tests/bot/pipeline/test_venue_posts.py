@@ -4,7 +4,7 @@ import pytest
 
 from bot import review
 from bot.cli.startup import open_bot
-from bot.picks import draft_pick
+from bot.picks import candidates, draft_pick
 
 FRIDAY_NOON_IN_LONDON = datetime(2026, 7, 3, 11, tzinfo=UTC)
 
@@ -36,6 +36,23 @@ def test_picks_rotate_through_the_good_venues_once_each_time(guide):
     assert draft_pick(bot, FRIDAY_NOON_IN_LONDON + timedelta(hours=1)) is None
     assert draft_pick(bot, FRIDAY_NOON_IN_LONDON + timedelta(weeks=3, days=1)) is None
     assert review.reword(bot, picks[1].id).text != picks[1].text
+
+
+def test_picks_pass_over_a_bare_record_while_a_fuller_one_qualifies(guide, tmp_path):
+    (tmp_path / "venues.csv").write_text(
+        "name,kind,food,price,phone,closed\n"
+        "The Counter,cafe,,,0131,\n"
+        "Beans,cafe,coffee_shop,15,,\n"
+        "Shut Door,cafe,French,,,yes\n"
+        "Blue Barge,pub,Greek,,,\n"
+    )
+
+    def picked(where):
+        guide.write_text(f"name: G\nrestaurants: venues.csv\npicks: {{at: 12:00, where: {where}}}")
+        return [venue.name for venue in candidates(open_bot(guide).agenda)]
+
+    assert picked("{}") == ["Blue Barge"]
+    assert picked("{kind: cafe}") == ["The Counter", "Beans"]
 
 
 def test_only_good_news_for_a_venue_is_drafted_and_it_always_waits(kibitz, newsstand, guide):
