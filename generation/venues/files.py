@@ -42,6 +42,7 @@ _YES = re.compile(r"y|yes|t|true|1(\.0)?|x|✓|✔")
 _NO = re.compile(r"n|no|f|false|0(\.0)?")
 _SHUT = re.compile(r"((permanently|temporarily) )?closed([ _](permanently|temporarily|down))?|shut")
 _STARTS_WITH_MR = re.compile(r'\s*"?(\w+\(\w+\[|(\w[\w ]*\[[^][]*\], *)*name\[)', re.IGNORECASE)
+_BARE_SCORE = re.compile(r"(?![0.,]+$)\d\d?([.,]\d+)?")  # 0 means that nobody has rated it
 _TRADING = re.compile(r"open|operational|active|trading")
 
 
@@ -187,7 +188,7 @@ def _tidy(value: str) -> str:
 
 def _on_one_scale(venues: list[Venue]) -> list[Venue]:
     """A bare 4 is poor in a file where most venues have more than 5."""
-    bare = [v.rating for v in venues if v.rating and re.fullmatch(r"\d\d?([.,]\d+)?", v.rating)]
+    bare = [v.rating for v in venues if v.rating and _BARE_SCORE.fullmatch(v.rating)]
     if not bare or not 5 < median(float(rating.replace(",", ".")) for rating in bare) <= 10:
         return venues
     scaled = {rating: f"{rating}/10" for rating in bare}

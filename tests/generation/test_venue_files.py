@@ -64,6 +64,13 @@ def test_bare_scores_share_the_scale_of_their_file(tmp_path):
     assert read(tmp_path, "name;rating\nA;4\nB;8,5").venues[0].poorly_rated
 
 
+def test_a_bare_zero_is_no_score_on_any_scale(tmp_path):
+    venues = read(tmp_path, "name;rating\nA;0\nB;8\nC;9").venues
+    assert [venue.rating for venue in venues] == ["0", "8/10", "9/10"]
+    venues = read(tmp_path, "name;rating\nA;0\nB;0,0\nC;0\nD;4\nE;8\nF;9").venues
+    assert [venue.name for venue in venues if venue.poorly_rated] == ["D"]
+
+
 def test_a_summary_row_is_no_venue(tmp_path):
     venues, [warning] = read(tmp_path, "name,rating\nA,4\nTotal,4\n")
     assert venues == [Venue("A", rating="4")]
