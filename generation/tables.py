@@ -70,7 +70,9 @@ def read_text(path: Path) -> str:
         raise TableError(f"{path} holds more than {MAX_BYTES // 10**6} MB. Split it.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TableError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Its own ranking prefers "âœ“" to a column of "✓".
+    text = min(readings, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if text is None:
         raise TableError(f"{path} is not text in a known encoding. Save it as UTF-8.")
     return str(text).removeprefix("\ufeff")

@@ -41,6 +41,11 @@ def test_json_values_become_text_as_typed(tmp_path):
     ]
 
 
+def test_utf8_full_of_symbols_is_not_taken_for_windows_1252(tmp_path):
+    rows = cells(tmp_path, "name,family\nZed,✓\nB,✓\n")
+    assert [row["family"] for row in rows] == ["✓", "✓"]
+
+
 def test_a_single_column_keeps_its_commas(tmp_path):
     assert cells(tmp_path, "name\nEat, Drink\n") == [{"name": "Eat, Drink"}]
 
