@@ -19,6 +19,7 @@ MAX_ROWS = 1_000_000
 _HEADER_WITHIN = 30  # rows
 # GeoJSON and Overpass keep a record's fields under these keys.
 _WRAPPERS = ("properties", "tags")
+_RECORD_LISTS = ("features", "elements", "data", "results", "venues", "restaurants", "places")
 
 
 class TableError(GenerationError):
@@ -152,9 +153,12 @@ def _records(document: object) -> list[object] | None:
     if isinstance(document, list):
         return document
     if isinstance(document, dict):
+        only_wraps = len(document) == 1 or document.get("type") == "FeatureCollection"
         for key, value in document.items():
-            is_wrapper = len(document) == 1 or key in ("features", "elements", "data", "results")
-            if is_wrapper and isinstance(value, list):
+            if not isinstance(value, list) or (len(document) > 1 and key not in _RECORD_LISTS):
+                continue
+            # A record may have such a list of its own: "features": ["wifi"].
+            if only_wraps or any(isinstance(member, dict) for member in value):
                 return value
     return None
 

@@ -26,6 +26,7 @@ def cells(tmp_path, data, name="table.csv"):
         'name, priceRange\nCafé Noir, "£15, or so"\nname, priceRange\nZed',
         json.dumps([{"Name": "Café Noir", "priceRange": "£15, or so"}, {"name": "Zed", "x": None}]),
         json.dumps({"venues": ROWS}, indent=2),
+        json.dumps({"name": "Our guide", "venues": ROWS}),
         "\n\n".join(map(json.dumps, ROWS)),
         json.dumps({"type": "FeatureCollection", "features": [{"properties": r} for r in ROWS]}),
     ],
@@ -44,6 +45,12 @@ def test_json_values_become_text_as_typed(tmp_path):
 def test_utf8_full_of_symbols_is_not_taken_for_windows_1252(tmp_path):
     rows = cells(tmp_path, "name,family\nZed,✓\nB,✓\n")
     assert [row["family"] for row in rows] == ["✓", "✓"]
+
+
+def test_a_records_own_list_is_not_taken_for_the_table(tmp_path):
+    data = '{"name": "A", "features": ["wifi"]}\n{"name": "B", "features": []}'
+    assert cells(tmp_path, data) == [{"name": "A", "features": "wifi"}, {"name": "B"}]
+    assert cells(tmp_path, '{"type": "FeatureCollection", "name": "Map", "features": []}') == []
 
 
 def test_a_single_column_keeps_its_commas(tmp_path):
