@@ -6,6 +6,7 @@ import io
 import json
 import re
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -115,9 +116,13 @@ def _find_header(start: str, columns: Collection[str], source: str) -> tuple[str
     best, found = (0, 0), None
     for delimiter in ",;\t|":
         lines = io.StringIO(start, newline=None)
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        for index, row in enumerate(islice(rows, _HEADER_WITHIN)):
-            known = len({column_key(cell) for cell in row}.intersection(columns))
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        rows = [tuple(map(column_key, row)) for row in islice(reader, _HEADER_WITHIN)]
+        # "Restaurant" in several different rows of one column is a value, not the column's name.
+        filled = {row for row in rows if sum(map(bool, row)) > 1}
+        uses = Counter(cell for row in filled for cell in enumerate(row))
+        for index, row in enumerate(rows):
+            known = len({key for at, key in enumerate(row) if key in columns and uses[at, key] < 2})
             score = (known, len(row) > 1)
             if known and score > best:
                 best, found = score, (delimiter, index)

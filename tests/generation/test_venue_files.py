@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from generation.tables import TableError
 from generation.venues.files import VenueError, read_venues, venue_from_mr
 from generation.venues.venue import Venue
 
@@ -69,6 +70,17 @@ def test_a_bare_zero_is_no_score_on_any_scale(tmp_path):
     assert [venue.rating for venue in venues] == ["0", "8/10", "9/10"]
     venues = read(tmp_path, "name;rating\nA;0\nB;0,0\nC;0\nD;4\nE;8\nF;9").venues
     assert [venue.name for venue in venues if venue.poorly_rated] == ["D"]
+
+
+def test_a_row_of_values_is_not_taken_for_the_header(tmp_path):
+    rows = "Zed,restaurant,open\nBell,pub,open\nYard,restaurant,open\n"
+    assert [v.name for v in read(tmp_path, "Name,Sort,Now\n" + rows).venues] == [
+        "Zed",
+        "Bell",
+        "Yard",
+    ]
+    with pytest.raises(TableError, match="no header row"):
+        read(tmp_path, rows)
 
 
 def test_a_summary_row_is_no_venue(tmp_path):
