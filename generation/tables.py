@@ -52,6 +52,11 @@ def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
 def parse_table(text: str, columns: Collection[str], source: str) -> Iterator[Row]:
     is_json = re.match(r'\s*(\{|\[\s*[\[{\]"])', text)
     rows = _json_rows(text, source) if is_json else _csv_rows(text, columns, source)
+    return within_limit(rows, source)
+
+
+def within_limit(rows: Iterator[Row], source: str) -> Iterator[Row]:
+    """The rows that are not empty."""
     for count, row in enumerate(rows):
         if count == MAX_ROWS:
             raise TableError(f"{source} has more than {MAX_ROWS:,} rows. Split it.")

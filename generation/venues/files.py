@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from generation.errors import GenerationError
 from generation.meaning import MR_COLUMNS, MRError, parse_mr
-from generation.tables import Row, column_key, parse_table, read_text
+from generation.tables import Row, column_key, parse_table, read_text, within_limit
 from generation.venues.facts import facts_of
 from generation.venues.venue import Venue
 
@@ -97,7 +97,8 @@ def _read_rows(path: Path) -> Iterator[Row]:
     if not _STARTS_WITH_MR.match(text[:10_000]):
         return parse_table(text, _KNOWN, str(path))
     lines = (line.strip().strip('"') for line in text.splitlines())
-    return (Row(f"line {n}", {"mr": line}) for n, line in enumerate(lines, 1) if line)
+    rows = (Row(f"line {n}", {"mr": line}) for n, line in enumerate(lines, 1) if line)
+    return within_limit(rows, str(path))
 
 
 def venue_from_mr(text: str) -> tuple[Venue, list[str]]:

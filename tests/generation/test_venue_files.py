@@ -83,6 +83,12 @@ def test_a_row_of_values_is_not_taken_for_the_header(tmp_path):
         read(tmp_path, rows)
 
 
+def test_a_list_of_mrs_has_the_row_limit_of_any_table(tmp_path, monkeypatch):
+    monkeypatch.setattr("generation.tables.MAX_ROWS", 2)
+    with pytest.raises(TableError, match="more than 2 rows"):
+        read(tmp_path, "name[Zed]\n" * 3)
+
+
 def test_a_summary_row_is_no_venue(tmp_path):
     venues, [warning] = read(tmp_path, "name,rating\nA,4\nTotal,4\n")
     assert venues == [Venue("A", rating="4")]
