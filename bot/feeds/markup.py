@@ -8,7 +8,8 @@ from feedparser.encodings import convert_to_utf8
 from lxml import etree
 
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:[\s/][^<>]*)?>|<!--|<[a-zA-Z]+\s+[\w-]+=")
-_ENTITY = re.compile(r"&(?:#\d{1,8}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
+# "B&Bs;" and "T&Cs;" are prose.
+_ENTITY = re.compile(r"&(?![A-Z]s;)(?:#\d{1,8}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
     "\ud800-\udfff\ufffd-\uffff]"

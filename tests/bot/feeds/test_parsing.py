@@ -134,6 +134,7 @@ def test_a_short_or_cut_text_with_a_link_is_a_teaser():
         ("one<br>two&nbsp; three", "one\n\ntwo three"),
         ('Cut in a tag <a href="https://to', "Cut in a tag"),
         ("R&D spend < 3% but x<y", "R&D spend < 3% but x<y"),
+        ("<p>Two B&amp;Bs; one hotel</p>", "Two B&Bs; one hotel"),
         ("Left\u202eright&#0;&bogus;", "Leftright"),
     ],
 )
