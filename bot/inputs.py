@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedReader
@@ -28,7 +29,11 @@ _HTML = re.compile(r"<(!doctype html|html|head|body|article|p|h1|div)[\s>]", re.
 def read_input(source: str) -> Iterator[Entry | BotError]:
     """A fault comes in its place among the articles, so that one bad line loses no others."""
     is_url = source.startswith(("http://", "https://"))
-    name = shown(source) if is_url else source
+    try:
+        name = shown(source) if is_url else source
+    except ValueError:
+        yield BotError("An address is not a valid one. Write it like https://example.org/story.")
+        return
     try:
         if is_url:
             from bot.feeds.pages import fetch_document
@@ -39,8 +44,10 @@ def read_input(source: str) -> Iterator[Entry | BotError]:
                 yield from _read_file(file, name)
     except FeedError as error:
         yield BotError(f"{name}: {error}.")
-    except (OSError, EOFError) as error:
-        yield BotError(f"{name}: {getattr(error, 'strerror', None) or error}.")
+    except (EOFError, zlib.error):
+        yield BotError(f"{name}: the compressed file is damaged or cut short.")
+    except OSError as error:
+        yield BotError(f"{name}: {error.strerror or error}.")
 
 
 def _open(source: str) -> AbstractContextManager[BufferedReader]:

@@ -5,6 +5,7 @@ import pytest
 
 from bot.demo.town import AGENDA, FEED
 from bot.feeds.parsing import parse_feed
+from bot.inputs import read_input
 from bot.posts import as_sentence
 
 
@@ -41,6 +42,16 @@ def test_a_bad_line_is_named_and_loses_no_other(kibitz, tmp_path):
     ]
     for fault in ("a.jsonl:2: not a JSON object", "a.jsonl:3: there is neither", "No such file"):
         assert fault in ran.err
+
+
+def test_a_damaged_archive_or_address_is_a_fault_of_that_input_alone(tmp_path):
+    path, whole = tmp_path / "a.jsonl.gz", gzip.compress(b'{"title": "Rain"}')
+    for damaged in (whole[:10] + b"\xff" * 20, whole[:15]):
+        path.write_bytes(damaged)
+        [fault] = read_input(str(path))
+        assert "a.jsonl.gz: the compressed file is damaged" in str(fault)
+    [fault] = read_input("https://[town.test/story")
+    assert "not a valid one" in str(fault)
 
 
 def test_a_seed_repeats_the_wording(kibitz, town, tmp_path):
