@@ -85,10 +85,15 @@ def _parse_duration(value: Any) -> timedelta:
 
 def _beside_agenda(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    try:
+        return folder / path.expanduser()
+    except RuntimeError:
+        raise ValueError(f"'{path}' names no home folder. Write it like ~/file") from None
 
 
 def _web_address(address: str) -> str:
+    if _VARIABLE.search(address):
+        raise ValueError("${...} is not filled in here. Write the address out in full")
     parts = urlsplit(address)
     if parts.scheme not in ("http", "https") or not parts.hostname or " " in address:
         raise ValueError("this is not a web address. Write it like https://example.org/rss")

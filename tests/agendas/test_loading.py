@@ -100,6 +100,8 @@ def test_how_a_file_was_saved_changes_nothing(load, save):
         ("  - {name: Cycling, stance: against}\n", 2, "listed twice"),
         ("every: 30\n", 5, "Give a unit"),
         ("feeds:\n  - https://a.example/\n  - a.example\n", 7, "not a web address"),
+        ("feeds:\n  - https://a.example/?key=${KEY}\n", 6, "not filled in here"),
+        ("restaurants: ~venues.csv\n", 5, "no home folder"),
         ("pace:\n  timezone: London\n", 6, "Europe/London"),
         ("channels:\n  - type: fax\n", 6, "no channel type 'fax'"),
         ("channels:\n  - type: webhook\n    urll: x\n", 7, "Change it to `url`"),
