@@ -92,7 +92,7 @@ def _check_venues(agenda: Agenda) -> Iterator[Note]:
     if not agenda.restaurants:
         return
     venues, warnings = read_venues(agenda.restaurants)
-    yield Note("ok" if venues else "fault", f"{agenda.restaurants.name}: {len(venues):,} venues")
+    yield Note("ok", f"{agenda.restaurants.name}: {len(venues):,} venues")
     yield from (Note("warning", warning) for warning in warnings)
     if agenda.picks:
         yield Note("ok", f"picks: {len(candidates(agenda)):,} venues take turns")

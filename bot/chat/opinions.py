@@ -186,7 +186,7 @@ def _shared_article(dialogue: Dialogue) -> Article | None:
     if link and len(text.split()) < 40:
         url = link[0].rstrip(".,;:!?)”’")
         try:
-            page = fetch_article(url if "://" in url else f"https://{url}", trusted=False)
+            page = fetch_article(url if "://" in url else f"https://{url}")
         except BotError:
             # The cause stays unsaid: it would tell a stranger which hosts and ports answer.
             dialogue.turn_to(Subject(from_stranger=True))

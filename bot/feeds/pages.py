@@ -66,9 +66,9 @@ def _complete(teasers: Sequence[tuple[Article, Reach]], network: Network) -> lis
     return articles
 
 
-def fetch_article(url: str, *, trusted: bool, network: Network = DEFAULT_NETWORK) -> Article:
-    """One page's article. Only a `trusted` address, one the operator typed, may be private."""
-    request = Request(url, MAX_PAGE_BYTES, TYPED if trusted else PUBLIC, _HEADERS, obey_robots=True)
+def fetch_article(url: str, network: Network = DEFAULT_NETWORK) -> Article:
+    """The article at a stranger's link, which must lead to a public address."""
+    request = Request(url, MAX_PAGE_BYTES, PUBLIC, _HEADERS, obey_robots=True)
     return _page(download(request, network))
 
 

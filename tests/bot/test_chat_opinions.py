@@ -155,13 +155,13 @@ def test_a_link_to_a_private_address_is_not_fetched(say, newsstand):
 def test_a_link_is_fetched_as_a_strangers_and_not_repeated(say, monkeypatch):
     asked = []
 
-    def fetch(url, *, trusted):
-        asked.append((url, trusted))
+    def fetch(url):
+        asked.append(url)
         return Article(*ARTICLE.splitlines(), url)
 
     monkeypatch.setattr("bot.feeds.pages.fetch_article", fetch)
     turn = say("seen this (https://example.org/lanes)?")
-    assert asked == [("https://example.org/lanes", False)]
+    assert asked == ["https://example.org/lanes"]
     assert turn.slots["topic"] == "cycling"
     assert "example.org" not in turn.text
 

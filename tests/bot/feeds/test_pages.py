@@ -150,23 +150,22 @@ def test_a_name_is_looked_up_once_so_its_answer_cannot_change(site, public):
     asked = []
     network = Network(resolver=lambda name: (asked.append(name), public.resolver(name))[1])
     site.routes = {"/go": redirect("/a"), "/a": page()}
-    found = fetch_article(f"http://public.test:{site.port}/go", trusted=False, network=network)
+    found = fetch_article(f"http://public.test:{site.port}/go", network=network)
     assert (found.text, asked) == (TEXT, ["public.test"])
 
 
 def test_one_private_address_among_public_ones_is_enough_to_refuse(site, public):
     network = Network(resolver=lambda name: [*public.resolver(name), "127.0.0.1"])
     with pytest.raises(FeedError, match="not a public address"):
-        fetch_article(f"http://public.test:{site.port}/a", trusted=False, network=network)
+        fetch_article(f"http://public.test:{site.port}/a", network=network)
     assert site.requests == []
 
 
 def test_only_the_operator_may_name_a_private_page(site):
     site.routes = {"/a": page(), "/rss": rss(item("One"), item("Two"))}
     with pytest.raises(FeedError, match="not a public address"):
-        fetch_article(f"{site.url}/a", trusted=False)
+        fetch_article(f"{site.url}/a")
     assert site.requests == []
-    assert fetch_article(f"{site.url}/a", trusted=True).text == TEXT
     assert [article.title for article in fetch_document(f"{site.url}/a")] == [TITLE]
     assert [article.title for article in fetch_document(f"{site.url}/rss")] == ["One", "Two"]
 
