@@ -23,8 +23,10 @@ _STOP_CLAUSE = re.compile(
     rf"(?:{_FILLER} )*(?:(?:stop ?)+|opt ?out|unsubscribe|go away|shut up|no more replies)"
     rf"(?: {_FILLER})*"
 )
+# An order, not a report such as "they never replied to me" or "the council never answers".
+_DO_NOT = r"(?<!\bthey )(?:don t|dont|do not|never)(?! \w+(?:ed|s)\b)"
 _STOP_PHRASE = re.compile(
-    r"\b(?:stop|quit|don t|dont|do not|never)(?: ever)? "
+    rf"\b(?:stop|quit|{_DO_NOT})(?: ever)? "
     rf"(?:{_ADDRESSING}(?: (?:to|at))? (?:me|us|my|our)\b|(?:talk|writ|speak)\w* to (?:me|us)\b"
     rf"|(?:repl|respond|answer|messag|spam)\w*(?: again| any ?more| {_FILLER})*$)"
     r"|\b(?:don t|dont|do not) (?:at )?me\b"  # "don't @ me"

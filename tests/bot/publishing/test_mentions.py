@@ -116,6 +116,7 @@ def test_stop_is_for_good_and_withdraws_an_unsent_reply(db, chat, platform):
         *("STOP", "stop!!", "Please stop 🙏", "Ugh. Just stop it, bot", "can you stop?"),
         *("stop replying to me", "Don’t reply to me again", "do not @ me", "stop tagging me"),
         *("leave me alone", "unsubscribe", "I want to opt out", "#nobot", "stop replying"),
+        *("never message me again", "I said don't reply", "stop messages"),
     ],
 )
 def test_ways_of_saying_stop(text):
@@ -127,6 +128,8 @@ def test_ways_of_saying_stop(text):
     [
         *("Any cafe near the bus stop?", "Should we stop coal?", "Stop the mine!", "Don't stop!"),
         *("the council never answers letters", "why don't you reply?", "non-stop cycling"),
+        *("I wrote to the council. They never replied.", "My MP never answered my letter"),
+        *("the council never answers", "they don't reply to my emails"),
     ],
 )
 def test_other_uses_of_stop(text):
