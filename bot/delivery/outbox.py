@@ -178,7 +178,9 @@ class _Round:
     ) -> None:
         row.reason = reason
         with self.bot.db.writing() as session:
-            session.merge(row)
+            stored = session.get_one(DeliveryRow, (row.draft_id, row.destination))
+            if stored.state != DeliveryState.DROPPED:  # by a "stop" that came during the login
+                session.merge(row)
             ledger.note_problem(session, channel, problem, self.now)
             ledger.conclude(session, row.draft_id)
         payload = row.payload if self.dry_run and result != Result.SENT else None

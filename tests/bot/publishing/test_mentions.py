@@ -4,6 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from bot import review
+from bot.channels.base import UnavailableError
+from bot.channels.mastodon import MastodonChannel
 from bot.chat.message import FAILED
 from bot.delivery.outbox import deliver
 from bot.delivery.overview import overview
@@ -197,3 +199,21 @@ def test_a_failure_to_read_mentions_shows_in_the_overview(db, mastodon):
     bot = bot_with(db, mastodon.settings | {"token": "wrong"})
     answer_mentions(bot, now())
     assert "401" in overview(bot, now()).channels["mastodon"]
+
+
+def test_a_stop_that_comes_during_a_failing_login_still_holds(db, chat, mastodon):
+    bot = bot_with(db, mastodon, publish="auto")
+    mastodon.mention("Hello")
+    answer_mentions(bot, now())
+    with pytest.MonkeyPatch.context() as patch:
+
+        def connect(_channel):
+            patch.undo()
+            mastodon.mention("Stop")
+            answer_mentions(bot, now())  # as another process would
+            raise UnavailableError("the server could not be reached")
+
+        patch.setattr(MastodonChannel, "connect", connect)
+        deliver(bot, now())
+    cycle(bot)
+    assert (statuses(bot), mastodon.texts) == (["rejected"], [])
