@@ -61,9 +61,9 @@ class _Inbox:
             problem = error
             self.events.append(Event(None, self.channel.name, Result.FAILED, f"mentions: {error}"))
         with self.bot.db.writing() as session:
-            if isinstance(problem, UnavailableError) and problem.wait:
-                ledger.note_problem(session, self.channel, problem, self.now)
             row = ledger.channel_row(session, self.channel)
+            if isinstance(problem, UnavailableError) and problem.wait:
+                row.wait_until = self.now + problem.wait
             row.mention_cursor, row.mention_problem = cursor, str(problem or "")
             session.add(row)
             forget = MentionRow.seen_at < self.now - self.bot.agenda.pace.expire - REMEMBERED_FOR

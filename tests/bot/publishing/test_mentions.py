@@ -217,3 +217,16 @@ def test_a_stop_that_comes_during_a_failing_login_still_holds(db, chat, mastodon
         deliver(bot, now())
     cycle(bot)
     assert (statuses(bot), mastodon.texts) == (["rejected"], [])
+
+
+def test_a_rate_limit_on_mentions_is_waited_out_and_then_forgotten(db, mastodon, monkeypatch):
+    bot = bot_with(db, mastodon)
+    with monkeypatch.context() as patch:
+        patch.setattr(mastodon, "is_post", lambda _request: True)
+        mastodon.faults = [429]
+        cycle(bot)
+    asked = len(mastodon.requests)
+    cycle(bot, now() + timedelta(minutes=9))
+    assert len(mastodon.requests) == asked and "429" in overview(bot, now()).channels["mastodon"]
+    cycle(bot, now() + timedelta(minutes=11))
+    assert overview(bot, now()).channels == {"mastodon": ""}
