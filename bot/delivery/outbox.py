@@ -145,6 +145,11 @@ class _Round:
             self._record(channel, row, Result.FAILED, str(error), problem=error)
             return False
         except RefusedError as error:
+            if before[0] == DeliveryState.UNKNOWN:  # which says nothing of the earlier try
+                row.reason = f"one try had no clear result and the next was refused ({error})"
+                ledger.hold(row)
+                self._record(channel, row, Result.HELD, row.reason)
+                return True
             row.state, row.attempted_at, row.notified = DeliveryState.FAILED, before[2], False
             self._record(channel, row, Result.FAILED, str(error))
             return True

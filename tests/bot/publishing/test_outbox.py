@@ -257,3 +257,12 @@ def test_secrets_are_in_no_log_report_or_row(
     everything = repr([said, caplog.text, [tuple(row) for table in rows for row in table]])
     assert all(fake.sends for fake in fakes)
     assert not [secret for secret in (SECRET, *bluesky.tokens) if secret in everything]
+
+
+def test_a_refused_retry_does_not_prove_that_nothing_was_posted(db, webhook):
+    bot = bot_with(db, webhook)
+    add_draft(bot)
+    webhook.faults = ["500 after success", 400]
+    deliver(bot, now())
+    assert results(deliver(bot, now())) == [("webhook", "held")]
+    assert (len(webhook.posts), statuses(bot)) == (1, ["sending"])
