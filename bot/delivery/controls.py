@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import update
 
 from bot.channels.base import ChannelError, RefusedError, contained
-from bot.channels.roster import Roster
+from bot.channels.roster import Roster, destination_of
 from bot.context import Bot
 from bot.delivery import ledger
 from bot.delivery.outbox import look_for, sending_lock
@@ -96,6 +96,10 @@ def _delete(bot: Bot, roster: Roster, draft: DraftRow, row: DeliveryRow) -> Even
         if not (channel := roster.find(row.destination, row.channel)):
             raise RefusedError("the channel has left the agenda, so remove the post at its end")
         with contained():
+            # Another account, or another file, would agree to delete a post that it never had.
+            moved = channel.recoverable and destination_of(channel) != row.destination
+            if moved and not channel.find(row.payload, draft.created_at, ()):
+                raise RefusedError("the channel has moved, and the post is not at its new address")
             if not row.post_id and (receipt := look_for(bot, channel, row, draft.created_at)):
                 row.post_id = receipt.id
             channel.delete(row.post_id)

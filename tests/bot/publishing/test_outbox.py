@@ -266,3 +266,13 @@ def test_a_refused_retry_does_not_prove_that_nothing_was_posted(db, webhook):
     deliver(bot, now())
     assert results(deliver(bot, now())) == [("webhook", "held")]
     assert (len(webhook.posts), statuses(bot)) == (1, ["sending"])
+
+
+def test_retract_does_not_claim_a_post_that_is_at_the_channels_old_address(db, atom, tmp_path):
+    bot, moved = bot_with(db, atom), atom | {"path": tmp_path / "moved.xml"}
+    number = add_draft(bot)
+    deliver(bot, now())
+    assert results(controls.retract(bot_with(db, moved), number)) == [("atom", "not deleted")]
+    atom["path"].rename(moved["path"])
+    assert results(controls.retract(bot_with(db, moved), number)) == [("atom", "deleted")]
+    assert feedparser.parse(moved["path"]).entries == []
