@@ -27,7 +27,7 @@ def overview(bot: Bot, now: datetime) -> Overview:
     query = query.where(
         DeliveryRow.agenda == bot.agenda.key,
         DeliveryRow.reason != "",
-        DraftRow.status != DraftStatus.REJECTED,
+        DraftRow.status.not_in((DraftStatus.REJECTED, DraftStatus.RETRACTED)),
         DeliveryRow.state.in_(UNFINISHED) | ((DeliveryRow.state == DeliveryState.FAILED) & fresh),
     )
     with bot.db.reading() as session:

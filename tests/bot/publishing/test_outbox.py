@@ -276,3 +276,13 @@ def test_retract_does_not_claim_a_post_that_is_at_the_channels_old_address(db, a
     atom["path"].rename(moved["path"])
     assert results(controls.retract(bot_with(db, moved), number)) == [("atom", "deleted")]
     assert feedparser.parse(moved["path"]).entries == []
+
+
+def test_a_retracted_post_is_not_listed_as_stuck(db, atom, webhook):
+    bot = bot_with(db, atom, webhook)
+    number = add_draft(bot)
+    webhook.faults = [400]
+    deliver(bot, now())
+    assert len(overview(bot, now()).stuck) == 1
+    controls.retract(bot, number)
+    assert overview(bot, now()).stuck == []
