@@ -65,7 +65,8 @@ def outgoing(session: Session, channel: AnyChannel, draft: DraftRow) -> Outgoing
     if draft.decided_at:  # the operator may have typed a tag, but nothing quoted is theirs
         before, _, rest = draft.text.partition("“")
         typed = active_tokens(f"{before} {rest.rpartition('”')[2]}")
-        own |= {token for token in typed if token not in f"{draft.title} {draft.story}"}
+        not_typed = f"{draft.title} {draft.story} {draft.opinion}"
+        own |= {token for token in typed if token not in not_typed}
     return Outgoing(
         draft.text, own | {draft.url}, draft.id, draft.key, draft.url, draft.title, draft.story
     )

@@ -207,3 +207,10 @@ def test_a_wrong_bluesky_password_is_not_tried_at_every_run(db, bluesky):
     assert "Check the handle and the app password" in deliver(bot, now())[0].detail
     deliver(bot, now())
     assert bluesky.calls("createSession") == 1
+
+
+def test_approval_does_not_make_a_name_from_the_venue_file_a_mention(db, mastodon):
+    bot = bot_with(db, mastodon)
+    add_draft(bot, "Fig is near @Pizza. #lunch", opinion="Fig is near @Pizza.", url="")
+    deliver(bot, now())
+    assert mastodon.texts == ["Fig is near @\u200bPizza. #lunch"]
