@@ -76,6 +76,12 @@ def reject(bot: Bot, draft_ids: Sequence[int], now: datetime) -> None:
             draft.status, draft.decided_at = DraftStatus.REJECTED, now
 
 
+def reopen(bot: Bot, draft_id: int) -> None:
+    """Undo an approval or a rejection."""
+    with bot.db.writing() as session:
+        _await_review(_changeable(bot, session, draft_id))
+
+
 def edit(bot: Bot, draft_id: int, text: str) -> DraftRow:
     text = text.replace("\r\n", "\n").strip()
     if not text:

@@ -60,8 +60,7 @@ _ACTIONS: dict[str, tuple[Callable[[Visit, DraftRow], object], str]] = {
     "save": (_save, "Saved."),
     "reword": (lambda visit, draft: review.reword(visit.bot, draft.id), "Reworded."),
     "correct": (_correct, "Your reading is recorded."),
-    # An edit withdraws an approval or a rejection, even when it changes nothing.
-    "reopen": (lambda visit, draft: review.edit(visit.bot, draft.id, draft.text), "Waiting again."),
+    "reopen": (lambda visit, draft: review.reopen(visit.bot, draft.id), "Waiting again."),
     "retract": (_retract, "Retracted."),
     "settle": (_settle, "Settled."),
 }

@@ -56,6 +56,12 @@ def test_a_decision_can_be_undone_until_it_is_sent(desk):
     assert "can no longer be changed" in desk.act(draft, "reopen").text
 
 
+def test_undo_works_on_a_reply_that_is_too_long_for_another_channel(desk):
+    draft = desk.draft(kind="reply", status="approved", text="word " * 2000)
+    desk.act(draft, "reopen")
+    assert desk.stored(draft).status == "waiting"
+
+
 def test_rewording_and_correcting_write_the_post_again(desk):
     draft = desk.draft()
     desk.act(draft, "reword")
