@@ -63,8 +63,7 @@ def give_details(dialogue: Dialogue) -> None:
         return
     dialogue.memory.venue = key_of(venue)
     if venue.closed:
-        dialogue.turn_to(Subject())
-        dialogue.say(f"{venue.display_name} has closed, according to my list.")
+        _say_closed(dialogue, venue)
     elif wanted:
         dialogue.turn_to(Subject(reasons=["That is what my list says."]))
         # A foreign word may be another place's name, so say whose details these are.
@@ -76,6 +75,9 @@ def give_details(dialogue: Dialogue) -> None:
 
 def describe(dialogue: Dialogue, venue: Venue, *, is_requested: bool = False) -> None:
     """A venue that misses the wishes is called an alternative, unless it was asked for by name."""
+    if venue.closed:
+        _say_closed(dialogue, venue)
+        return
     meets = dialogue.guide.meets(venue, dialogue.wishes)
     label = "" if meets or is_requested else "Here is the nearest alternative. "
     for max_length in _DESCRIPTION_LENGTHS:
@@ -137,6 +139,11 @@ def state_details(
             facts = facts.replace(" is ", f" of {venue.display_name} is ", 1)
         sentences.append(facts[0].upper() + facts[1:] + ("" if facts.endswith(".") else "."))
     dialogue.say(" ".join(sentences))
+
+
+def _say_closed(dialogue: Dialogue, venue: Venue) -> None:
+    dialogue.turn_to(Subject())
+    dialogue.say(f"{venue.display_name} has closed, according to my list.")
 
 
 def _fact(venue: Venue, detail: str) -> str | None:

@@ -127,6 +127,7 @@ def test_what_is_ruled_out_is_never_offered(say):
 def test_a_closed_venue_is_never_offered(say):
     assert say("cheap thai in the north").slots["venue"] == "Lemongrass Wharf"
     assert say("what about Old Bangkok?").text == "Old Bangkok has closed, according to my list."
+    assert say("what do you think of it?").text == "Old Bangkok has closed, according to my list."
 
 
 @pytest.mark.parametrize(
