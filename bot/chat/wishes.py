@@ -44,7 +44,10 @@ _ABOUT_THIS_ONE = re.compile(
     r"\b(?:(?:is|are|was|do|does) (?:it|that|this|they)|can (?:i|we) (?:bring|take)|how(?=$))\b"
     r"(?! (?:possible|ok if|all))[^,.?!;:]*$"
 )
-_LIMIT = re.compile(r"\b(?:under|below|less than|up to|no more than) (\d{1,4})\b(?! (?:mi|km|y))")
+_LIMIT = re.compile(  # on the price, not on an age, a distance or the size of a party
+    r"(?<!FAMILY_FRIENDLY )(?<!table for )\b(?:under|below|less than|up to|no more than) (\d{1,4})"
+    r"\b(?! (?:mi|km|y|people|guests|adults|of us|FAMILY_FRIENDLY))"
+)
 
 
 def stated(message: Message) -> list[Mention]:
@@ -86,7 +89,7 @@ def apply(message: Message, wishes: Wishes, guide: Guide, offered: Venue | None)
     for facet, value, is_wanted in _statements(message, guide, offered):
         if facet == "family_friendly":
             if facet not in free:
-                chosen[facet] = value if is_wanted else "no"
+                chosen[facet] = "yes" if (value == "yes") == is_wanted else "no"
         elif not is_wanted:
             wishes.avoided[facet] = [*wishes.avoided.get(facet, [])[-9:], value]
             if wishes.wanted.get(facet) == value:
