@@ -98,9 +98,6 @@ def list_options(dialogue: Dialogue) -> None:
         facet = dialogue.pending if dialogue.pending in _OPTIONS else "food"
     others = {name: value for name, value in dialogue.wishes.wanted.items() if name != facet}
     matches = guide.matching(Wishes(others, dialogue.wishes.avoided))
-    if not matches.any():
-        _offer_nearest(dialogue, dialogue.venue)
-        return
     dialogue.turn_to(Subject(reasons=["That is what my list says."]))
     if facet and (values := _choices(dialogue, facet, matches, 3 * _LISTED + 1)):
         more = " There are more besides." if len(values) > 3 * _LISTED else ""
@@ -109,6 +106,10 @@ def list_options(dialogue: Dialogue) -> None:
         dialogue.say(f"{opening} could have {choices}.{more}")
         dialogue.say("Which would you like?", optional=True)
         dialogue.memory.asked = facet
+        return
+    matches = guide.matching(dialogue.wishes)  # the names must meet the wish left out above too
+    if not matches.any():
+        _offer_nearest(dialogue, dialogue.venue)
         return
     count, venues = int(matches.sum()), guide.best(matches, _LISTED)
     names = phrasing.listing([venue.display_name for venue in venues])

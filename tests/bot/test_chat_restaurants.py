@@ -208,3 +208,12 @@ def test_a_search_of_many_venues_is_quick():
     nearest = guide.nearest(Wishes({"food": "food 7", "area": "nowhere"}))
     assert time.process_time() - started < 0.1
     assert (found.food, found.area, nearest.food) == (("food 7",), "area 9", ("food 7",))
+
+
+def test_places_of_unknown_cuisine_are_not_listed_as_the_one_wished_for(db, tmp_path):
+    (tmp_path / "venues.csv").write_text("name,food,area\nFig Tree,,north\nSiam Two,Thai,south\n")
+    (tmp_path / "agenda.yaml").write_text("name: Sparse\nrestaurants: venues.csv\n")
+    bot = Bot(load_agenda(tmp_path / "agenda.yaml"), action_runner(), db, seed=1)
+    reply_to(bot, "ann", "thai food in the north", NOW)
+    turn = reply_to(bot, "ann", "what cuisines are there?", NOW)
+    assert turn.texts[0] == "Sorry, I don't know of any Thai places in the north of town."
