@@ -1,12 +1,11 @@
 """The NLG endpoint on its own."""
 
-import socket
-
 from sanic import HTTPResponse, Request, Sanic, json
 
 from bot.chat.nlg import Responses, generate
 from bot.context import Bot
-from bot.errors import OPERATOR_ERRORS, BotError
+from bot.errors import OPERATOR_ERRORS
+from bot.web.server import listen
 
 MAX_REQUEST_BYTES = 10_000_000  # Rasa sends the whole conversation each time
 
@@ -22,8 +21,4 @@ def serve_nlg(bot: Bot, responses: Responses, host: str, port: int) -> None:
         except OPERATOR_ERRORS as error:
             return json({"error": str(error)}, status=400)
 
-    try:
-        listener = socket.create_server((host, port))
-    except OSError as error:
-        raise BotError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
-    app.run(sock=listener, single_process=True, motd=False, access_log=False)
+    app.run(sock=listen(host, port), single_process=True, motd=False, access_log=False)
