@@ -145,6 +145,11 @@ class _Round:
             self._record(channel, row, Result.FAILED, str(error), problem=error)
             return False
         except RefusedError as error:
+            if before[0] == DeliveryState.UNKNOWN:  # which says nothing of the earlier try
+                row.reason = f"one try had no clear result and the next was refused ({error})"
+                ledger.hold(row)
+                self._record(channel, row, Result.HELD, row.reason)
+                return True
             row.state, row.attempted_at, row.notified = DeliveryState.FAILED, before[2], False
             self._record(channel, row, Result.FAILED, str(error))
             return True
@@ -178,7 +183,9 @@ class _Round:
     ) -> None:
         row.reason = reason
         with self.bot.db.writing() as session:
-            session.merge(row)
+            stored = session.get_one(DeliveryRow, (row.draft_id, row.destination))
+            if stored.state != DeliveryState.DROPPED:  # by a "stop" that came during the login
+                session.merge(row)
             ledger.note_problem(session, channel, problem, self.now)
             ledger.conclude(session, row.draft_id)
         payload = row.payload if self.dry_run and result != Result.SENT else None
