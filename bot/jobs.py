@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from bot.context import Bot
 from bot.delivery.outbox import deliver
@@ -14,7 +15,7 @@ from bot.errors import OPERATOR_ERRORS
 from bot.feeds.links import shown
 from bot.feeds.polling import poll
 from bot.mentions.answering import answer_mentions
-from bot.picks import draft_pick
+from bot.picks import draft_pick, due_time
 from bot.store.drafts import DraftRow
 
 log = logging.getLogger(__name__)
@@ -58,8 +59,9 @@ class Shift:
     def tend(self, bot: Bot) -> None:
         """Draft a pick that is due, answer mentions, and publish."""
         name, bot = bot.agenda.name, _repeatable(bot)
-        with self._surviving(name):
-            if pick := draft_pick(bot, datetime.now(UTC)):
+        now = datetime.now(UTC)
+        with self._surviving(name, occasion=due_time(bot.agenda, now)):
+            if pick := draft_pick(bot, now):
                 self.drafts.append(pick)
                 log.info("%s: draft %d is a pick, %s.", name, pick.id, pick.topic)
         for step in (answer_mentions, deliver):
@@ -69,15 +71,24 @@ class Shift:
                     log.log(level, "%s: %s", name, event)
 
     @contextmanager
-    def _surviving(self, subject: str) -> Iterator[None]:
+    def _surviving(self, subject: str, occasion: datetime | None = None) -> Iterator[None]:
         try:
             yield
         except OPERATOR_ERRORS as error:
             self.troubles.append(error)
-            log.error("%s: %s", subject, error)
+            if occasion:
+                _report_once(subject, str(error), occasion)
+            else:
+                log.error("%s: %s", subject, error)
         except Exception as error:
             self.troubles.append(error)
             log.exception("%s: a fault in Kibitz stopped this step.", subject)
+
+
+@lru_cache(maxsize=1024)
+def _report_once(subject: str, problem: str, _occasion: datetime) -> None:
+    """A pick is tried at every tick for hours, in case the operator mends the cause."""
+    log.error("%s: %s", subject, problem)
 
 
 def _repeatable(bot: Bot) -> Bot:

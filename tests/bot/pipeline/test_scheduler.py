@@ -1,10 +1,12 @@
 import time
+from datetime import UTC, datetime
 
 import pytest
 
 from agendas.errors import AgendaError
 from bot import scheduler
 from bot.cli.startup import action_runner
+from bot.jobs import Shift
 from bot.roster import Roster
 
 
@@ -55,3 +57,17 @@ def test_the_scheduler_drafts_by_itself(db, kibitz, newsstand, town, town_agenda
         time.sleep(0.02)
     running.shutdown()
     assert [draft["topic"] for draft in kibitz("drafts", agenda, "--json").records] == ["coal"]
+
+
+def test_a_pick_that_cannot_be_made_is_reported_once(db, tmp_path, caplog):
+    (tmp_path / "venues.csv").write_text("name,area\nZed,north\n")
+    path = tmp_path / "guide.yaml"
+    path.write_text(
+        f"name: {db.engine.name} guide\nrestaurants: venues.csv\npace: {{timezone: UTC}}\n"
+        f"picks: {{at: {datetime.now(UTC):%H:%M}, where: {{area: south}}}}"
+    )
+    [bot] = Roster([path], action_runner(), db).bots()
+    for shift in (Shift(), Shift()):
+        shift.tend(bot)
+        assert len(shift.troubles) == 1
+    assert caplog.text.count("picks.where") == 1
