@@ -1,6 +1,7 @@
 """When the jobs run. On PostgreSQL the scheduler only enqueues them, for `kibitz worker`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from time import monotonic
@@ -9,8 +10,10 @@ from typing import Any, Protocol
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.context import Bot
+from bot.errors import OPERATOR_ERRORS
 from bot.jobs import Shift
 from bot.roster import Roster
+from bot.venues import venues_of
 
 TICK_SECONDS = 20
 
@@ -27,6 +30,8 @@ class InProcess:
 
     def tend(self, bots: Mapping[Path, Bot]) -> None:
         for bot in bots.values():
+            with suppress(*OPERATOR_ERRORS):  # the job that needs them reports it
+                venues_of(bot.agenda)  # now, so that a broken edit has a version to fall back on
             Shift().tend(bot)
 
 

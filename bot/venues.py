@@ -6,12 +6,15 @@ from pathlib import Path
 
 from agendas.schema import Agenda
 from bot.errors import BotError
+from generation.errors import GenerationError
 from generation.venues.files import read_venues
 from generation.venues.venue import Venue
 
 log = logging.getLogger(__name__)
 
 Version = tuple[Path, int]
+
+_last_good: dict[Path, list[Venue]] = {}
 
 
 def venues_of(agenda: Agenda) -> list[Venue]:
@@ -29,10 +32,18 @@ def venue_file_version(agenda: Agenda) -> Version:
 
 @lru_cache(maxsize=16)
 def venues_in(version: Version) -> list[Venue]:
-    venues, warnings = read_venues(version[0])
+    """A broken edit is reported once, and the venues read before it serve."""
+    path = version[0]
+    try:
+        _last_good[path], warnings = read_venues(path)
+    except GenerationError as error:
+        if path not in _last_good:
+            raise
+        log.warning("%s\nThe venues stay as they were before this edit.", error)
+        return _last_good[path]
     if warnings:
-        log.warning("%s has %d problems. `kibitz check` lists them.", version[0], len(warnings))
-    return venues
+        log.warning("%s has %d problems. `kibitz check` lists them.", path, len(warnings))
+    return _last_good[path]
 
 
 def is_recommendable(venue: Venue) -> bool:

@@ -1,10 +1,15 @@
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from agendas.content import Article
 from bot import review
 from bot.cli.startup import open_bot
 from bot.picks import candidates, draft_pick
+from bot.scheduler import InProcess
+from bot.venue_news import named_venue
+from generation.tables import TableError
 
 FRIDAY_NOON_IN_LONDON = datetime(2026, 7, 3, 11, tzinfo=UTC)
 
@@ -71,3 +76,22 @@ def test_only_good_news_for_a_venue_is_drafted_and_it_always_waits(kibitz, newss
     [draft] = kibitz("drafts", guide, "--json").records
     assert (draft["topic"], draft["status"], draft["url"]) == ("Saffron Yard", "waiting", good)
     assert "Indian" in draft["opinion"]
+
+
+def test_a_broken_edit_of_the_venue_file_leaves_the_last_good_one(guide, tmp_path, caplog):
+    def edit(text, second):
+        (tmp_path / "venues.csv").write_text(text)
+        os.utime(tmp_path / "venues.csv", (second, second))
+
+    guide.write_text("name: Guide\nrestaurants: venues.csv")
+    bot, news = open_bot(guide), Article("Fig and Zed win prizes", "")
+    edit('name\n"Zed', 1)
+    with pytest.raises(TableError):
+        named_venue(bot, news)
+    edit("name\nZed", 2)
+    InProcess().tend({guide: bot})
+    edit('name\n"Fig', 3)
+    assert [named_venue(bot, news).name for _ in range(2)] == ["Zed", "Zed"]
+    assert caplog.text.count("check the quotation marks") == 1
+    edit("name\nFig", 4)
+    assert named_venue(bot, news).name == "Fig"
