@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from calendar import timegm
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -27,6 +28,28 @@ _MEDIA = "{http://search.yahoo.com/mrss/}"
 _ITUNES = "{http://www.itunes.com/dtds/podcast-1.0.dtd}"
 # FeedBurner's own links are redirects that count clicks.
 _ORIGINAL_LINK = "{http://rssnamespace.org/feedburner/ext/1.0}origLink"
+# Both date parsers know the North American zones. IST is left out: it is India, Ireland or Israel.
+_ZONES = {
+    zone: offset
+    for offset, zones in {
+        "-1000": "HST",
+        "-0900": "AKST",
+        "-0800": "AKDT",
+        "+0100": "BST CET WEST WAT",
+        "+0200": "CEST EET SAST CAT",
+        "+0300": "EEST MSK EAT",
+        "+0500": "PKT",
+        "+0800": "AWST HKT SGT",
+        "+0900": "JST KST",
+        "+0930": "ACST",
+        "+1000": "AEST",
+        "+1030": "ACDT",
+        "+1100": "AEDT",
+        "+1200": "NZST",
+        "+1300": "NZDT",
+    }.items()
+    for zone in zones.split()
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +221,7 @@ def _first(record: Any, *keys: str) -> str:
 def _date(text: str) -> datetime | None:
     if not text or len(text) > 100:
         return None
+    text = re.sub(r"(?<=:\d\d )[A-Za-z]+$", lambda zone: _ZONES.get(zone[0].upper(), zone[0]), text)
     # The two standard forms first: feedparser's many handlers take ten times as long.
     for parse in (datetime.fromisoformat, parsedate_to_datetime):
         try:

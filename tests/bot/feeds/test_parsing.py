@@ -207,3 +207,11 @@ def test_damage_gives_storable_items_or_a_clear_error(document, at, length, junk
         for found in parse_feed(document[:at] + junk + document[at + length :], BASE).items:
             assert b"\0" not in (found.title + found.text + found.url).encode()
             assert found.url.startswith(("http://", "https://")) or not found.url
+
+
+@pytest.mark.parametrize(
+    "time", ["10:30:00 BST", "11:30 CEST", "19:00:00 acst", "05:30:00 EDT", "10:30:00 +0100 (BST)"]
+)
+def test_a_date_may_name_its_zone(time):
+    feed = RSS_2.replace("10:30:00 +0100", time)
+    assert parse_feed(feed.encode()).items[0].published_at == CAFE.published_at
