@@ -19,6 +19,7 @@ _BLOCKS = {
     *("p", "div", "br", "hr", "li", "dt", "dd", "tr", "td", "th", "pre", "blockquote"),
     *("section", "article", "figure", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6"),
 }
+_DOCUMENT_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # lxml reads no further
 _BREAK = "\u2029"
 _ESCAPING_DEPTH = 3  # publishers escape their markup twice, and now and then three times
 # What is labelled Latin-1 is Windows-1252 on the web, which has its quotes among the controls.
@@ -61,7 +62,7 @@ def plain_line(markup: str) -> str:
 
 
 def _strip_tags(markup: str) -> str:
-    root = etree.HTML(f"<body>{markup}")
+    root = etree.HTML("<body>" + _DOCUMENT_END.sub("", markup))
     etree.strip_elements(root, *_NOT_PROSE, with_tail=False)
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end", "comment", "pi")):

@@ -135,6 +135,7 @@ def test_a_short_or_cut_text_with_a_link_is_a_teaser():
         ('Cut in a tag <a href="https://to', "Cut in a tag"),
         ("R&D spend < 3% but x<y", "R&D spend < 3% but x<y"),
         ("<p>Two B&amp;Bs; one hotel</p>", "Two B&Bs; one hotel"),
+        ("<p>One</p></body></HTML ><p>Two</p>three", "One\n\nTwo\n\nthree"),
         ("Left\u202eright&#0;&bogus;", "Leftright"),
     ],
 )
