@@ -43,6 +43,10 @@ _NO = re.compile(r"n|no|f|false|0(\.0)?")
 _SHUT = re.compile(r"((permanently|temporarily) )?closed([ _](permanently|temporarily|down))?|shut")
 _STARTS_WITH_MR = re.compile(r'\s*"?(\w+\(\w+\[|(\w[\w ]*\[[^][]*\], *)*name\[)', re.IGNORECASE)
 _BARE_SCORE = re.compile(r"(?![0.,]+$)\d\d?([.,]\d+)?")  # 0 means that nobody has rated it
+_KIND = re.compile(
+    r"pub|bar|caf[eé]|bistro|takeaway|bakery|coffee shop|fast[ _]food", re.IGNORECASE
+)
+_NEEDS_HEADER = "A CSV file needs a header row with a `name` column."
 _TRADING = re.compile(r"open|operational|active|trading")
 
 
@@ -71,7 +75,12 @@ def read_venues(path: Path, check_wording: bool = True) -> VenueFile:
         warnings += [f"{path}, {row.place} ({venue.name}): {problem}." for problem in problems]
         columns.update(row.cells)
     if not venues:
-        raise VenueError(" ".join([f"{path} holds no venues.", *warnings[:1]]))
+        raise VenueError(" ".join([f"{path} holds no venues.", *warnings[:1], _NEEDS_HEADER]))
+    # Without a header, a venue of the kind "restaurant" passes for one, and the kinds for names.
+    if "restaurant" in columns and 2 * sum(bool(_KIND.fullmatch(v.name)) for v in venues) > len(
+        venues
+    ):
+        raise VenueError(f"{path} has kinds of venue where names should be. {_NEEDS_HEADER}")
     unused = columns - _KNOWN.keys() - {"id"}
     # OpenStreetMap exports and E2E files have other columns, and nobody misspelt them.
     if unused and columns.isdisjoint(["amenity", *MR_COLUMNS]):

@@ -110,3 +110,17 @@ def test_an_mr_reports_what_a_venue_cannot_hold():
     venue, problems = venue_from_mr("name[Zed], food[Thai], food[Lao], wifi[yes], near[A], near[B]")
     assert venue == Venue("Zed", food=("Thai", "Lao"), near="A")
     assert [problem.split()[0] for problem in problems] == ["wifi[yes]", "near[B]"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zed,restaurant,Thai\nBell,pub,British\nBeans,Cafe,French\n",
+        "Bell,pub,British\nZed,restaurant,Thai\n",
+        "Zed,pub,open\nBell,pub,closed\n",
+    ],
+)
+def test_a_missing_header_is_named_though_a_value_looks_like_a_column(tmp_path, text):
+    with pytest.raises(VenueError, match="header row"):
+        read(tmp_path, text)
+    assert read(tmp_path, "No,Restaurant\n1,Zed\n2,Pub\n").venues == [Venue("Zed"), Venue("Pub")]
