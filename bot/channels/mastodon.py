@@ -176,6 +176,7 @@ class MastodonChannel(SocialChannel[MastodonSettings]):
             by_bot=bool(author.get("bot") or author.get("group")),
             bio=_plain(" ".join((author.get("note") or "", *fields))),
             has_attachment=any(status.get(part) for part in ("card", "quote", "media_attachments")),
+            content_warning=status.get("spoiler_text") or "",
         )
 
     def _api(self) -> AbstractContextManager["Mastodon"]:

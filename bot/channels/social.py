@@ -21,6 +21,7 @@ class Mention:
     by_bot: bool
     bio: str
     has_attachment: bool  # a quoted post, a link card or a picture
+    content_warning: str = ""
 
 
 class SocialChannel(Channel[Settings]):

@@ -16,10 +16,14 @@ from bot.store.drafts import DraftKind, DraftRow, DraftStatus
 def draft_reply(
     bot: Bot, channel: SocialChannel[Any], mention: Mention, now: datetime, backlog: bool
 ) -> DraftRow:
+    from agendas.reading.silence import mentions_harm
     from bot.chat.conversation import reply_to
     from bot.chat.message import FAILED
 
     question, own = question_of(mention), agenda_tokens(bot.agenda)
+    warning = mention.content_warning[:MAX_QUESTION]
+    if mentions_harm(warning):  # any other, such as "food", would only blur the question
+        question = f"{warning}. {question}"
 
     def fits(text: str) -> bool:
         used, limit = channel.measure(Outgoing(text, own, reply_to=mention.target))
@@ -44,7 +48,7 @@ def draft_reply(
         held_because=held,
         text=text,
         title=f"Reply to {printable(mention.name)} on {channel.name}",
-        story=printable(mention.text[:MAX_QUESTION]),
+        story=printable(f"{warning} {mention.text[:MAX_QUESTION]}".lstrip()),
         url=mention.url if mention.url.startswith(("http://", "https://")) else "",
         created_at=now,
     )

@@ -230,3 +230,13 @@ def test_a_rate_limit_on_mentions_is_waited_out_and_then_forgotten(db, mastodon,
     assert len(mastodon.requests) == asked and "429" in overview(bot, now()).channels["mastodon"]
     cycle(bot, now() + timedelta(minutes=11))
     assert overview(bot, now()).channels == {"mastodon": ""}
+
+
+@pytest.mark.parametrize(("warning", "silent"), [("Child killed", True), ("politics", False)])
+def test_a_content_warning_can_show_that_a_mention_is_about_harm(db, mastodon, warning, silent):
+    bot = bot_with(db, mastodon)
+    mastodon.mention("What do you think of cycling?", spoiler_text=warning)
+    answer_mentions(bot, now())
+    [reply] = drafts(bot)
+    assert ("harm to people" in reply.text) == silent
+    assert warning in reply.story
