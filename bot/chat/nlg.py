@@ -8,11 +8,12 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from agendas.content import Article, News
+from agendas.content import Article, News, Outcome
 from bot import models
 from bot.chat.conversation import package_of
 from bot.chat.knowledge import knowledge_of
 from bot.chat.message import MAX_MESSAGE_CHARACTERS, Message
+from bot.chat.opinions import SILENCES
 from bot.context import Bot
 from bot.errors import BotError
 from bot.posts import OPINION_LENGTHS, Brief, write_opinion
@@ -76,7 +77,7 @@ def read_responses(domain: Path) -> Responses:
         raise BotError(f"{domain} has no `responses:` as a Rasa domain lists them.") from None
 
 
-def _read(bot: Bot, request: _Request, name: str) -> Message:
+def _read(bot: Bot, request: _Request, name: str = "") -> Message:
     """The argument or slot of that name, or else what the user last said."""
     text = request.values.get(name) or request.tracker.latest_message.get("text") or ""
     return knowledge_of(bot.agenda, package_of(bot)).vocabulary.read(
@@ -85,9 +86,13 @@ def _read(bot: Bot, request: _Request, name: str) -> Message:
 
 
 def _opinion(bot: Bot, request: _Request) -> str:
+    from agendas.reading.silence import mentions_harm
+
     topics = _read(bot, request, "topic").topics
     if not topics:
         return "I have no view on that."
+    if mentions_harm(_read(bot, request).masked):  # the user's words, even if a slot has the topic
+        return SILENCES[Outcome.SENSITIVE]
     news = request.values.get("news") or News.UNSURE
     if news not in tuple(News):
         raise BotError("`news` must be good, bad or unsure.")

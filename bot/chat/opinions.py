@@ -24,7 +24,7 @@ _PREAMBLE = re.compile(
     r"|thoughts[:?]\s*",
     re.IGNORECASE,
 )
-_SILENCES = {
+SILENCES = {
     Outcome.SENSITIVE: "That touches on harm to people, and it isn't for a bot to comment on.",
     Outcome.BLOCKED: "That is something I leave alone.",
     Outcome.NOT_ENGLISH: "Sorry, I can only read English.",
@@ -210,10 +210,10 @@ def speaks_of_harm(dialogue: Dialogue) -> bool:
 
 
 def stay_silent(dialogue: Dialogue, outcome: Outcome) -> None:
-    if outcome in _SILENCES:
+    if outcome in SILENCES:
         reason = "Some things need a person's own words, and I am only a bot."
         dialogue.turn_to(Subject(reasons=[reason], from_stranger=True))
-        dialogue.say(_SILENCES[outcome])
+        dialogue.say(SILENCES[outcome])
     else:
         _no_view(
             dialogue, "That isn't about my topics, so I have no view on it.", from_stranger=True

@@ -134,6 +134,12 @@ class TestNlg:
     def test_the_generators_answer(self, bot, request_, expected):
         assert expected in generate(bot, request_)["text"].lower()
 
+    @pytest.mark.parametrize("slots", [{}, {"topic": "allotments"}])
+    def test_no_opinion_follows_a_message_about_harm(self, bot, slots):
+        said = {"text": "A man was killed at the allotments. What do you think?"}
+        request = {"response": "utter_opinion", "tracker": {"slots": slots, "latest_message": said}}
+        assert "harm to people" in generate(bot, request)["text"]
+
     def test_other_responses_come_from_the_domain(self, bot):
         variations = [
             {"text": "Hello {name}."},
