@@ -135,6 +135,9 @@ def close_dead_ends(
     closed = []
     for row, created_at in session.execute(query).all():
         channel = roster.find(row.destination, row.channel)
+        its_own = channel and session.get(DeliveryRow, (row.draft_id, destination_of(channel)))
+        if its_own and its_own is not row:
+            channel = None  # another of the draft's channels has taken its name
         if row.state == DeliveryState.UNKNOWN:
             if channel and channel.recoverable:
                 continue

@@ -286,3 +286,15 @@ def test_a_retracted_post_is_not_listed_as_stuck(db, atom, webhook):
     assert len(overview(bot, now()).stuck) == 1
     controls.retract(bot, number)
     assert overview(bot, now()).stuck == []
+
+
+@pytest.mark.parametrize(("fault", "result"), [(403, "failed"), (500, "held")])
+def test_a_hook_that_takes_a_removed_ones_name_does_not_post_twice(
+    db, webhook, other_hook, fault, result
+):
+    bot = bot_with(db, webhook, other_hook.settings | {"name": "spare"})
+    add_draft(bot)
+    webhook.faults = [fault]
+    deliver(bot, now())
+    assert results(deliver(bot_with(db, other_hook), now())) == [("webhook", result)]
+    assert len(other_hook.requests) == 1
