@@ -6,6 +6,7 @@ import io
 import json
 import re
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +20,7 @@ MAX_ROWS = 1_000_000
 _HEADER_WITHIN = 30  # rows
 # GeoJSON and Overpass keep a record's fields under these keys.
 _WRAPPERS = ("properties", "tags")
+_RECORD_LISTS = ("features", "elements", "data", "results", "venues", "restaurants", "places")
 
 
 class TableError(GenerationError):
@@ -50,6 +52,11 @@ def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
 def parse_table(text: str, columns: Collection[str], source: str) -> Iterator[Row]:
     is_json = re.match(r'\s*(\{|\[\s*[\[{\]"])', text)
     rows = _json_rows(text, source) if is_json else _csv_rows(text, columns, source)
+    return within_limit(rows, source)
+
+
+def within_limit(rows: Iterator[Row], source: str) -> Iterator[Row]:
+    """The rows that are not empty."""
     for count, row in enumerate(rows):
         if count == MAX_ROWS:
             raise TableError(f"{source} has more than {MAX_ROWS:,} rows. Split it.")
@@ -70,7 +77,9 @@ def read_text(path: Path) -> str:
         raise TableError(f"{path} holds more than {MAX_BYTES // 10**6} MB. Split it.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TableError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Its own ranking prefers "âœ“" to a column of "✓".
+    text = min(readings, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if text is None:
         raise TableError(f"{path} is not text in a known encoding. Save it as UTF-8.")
     return str(text).removeprefix("\ufeff")
@@ -112,9 +121,13 @@ def _find_header(start: str, columns: Collection[str], source: str) -> tuple[str
     best, found = (0, 0), None
     for delimiter in ",;\t|":
         lines = io.StringIO(start, newline=None)
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        for index, row in enumerate(islice(rows, _HEADER_WITHIN)):
-            known = len({column_key(cell) for cell in row}.intersection(columns))
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        rows = [tuple(map(column_key, row)) for row in islice(reader, _HEADER_WITHIN)]
+        # "Restaurant" in several different rows of one column is a value, not the column's name.
+        filled = {row for row in rows if sum(map(bool, row)) > 1}
+        uses = Counter(cell for row in filled for cell in enumerate(row))
+        for index, row in enumerate(rows):
+            known = len({key for at, key in enumerate(row) if key in columns and uses[at, key] < 2})
             score = (known, len(row) > 1)
             if known and score > best:
                 best, found = score, (delimiter, index)
@@ -150,9 +163,12 @@ def _records(document: object) -> list[object] | None:
     if isinstance(document, list):
         return document
     if isinstance(document, dict):
+        only_wraps = len(document) == 1 or document.get("type") == "FeatureCollection"
         for key, value in document.items():
-            is_wrapper = len(document) == 1 or key in ("features", "elements", "data", "results")
-            if is_wrapper and isinstance(value, list):
+            if not isinstance(value, list) or (len(document) > 1 and key not in _RECORD_LISTS):
+                continue
+            # A record may have such a list of its own: "features": ["wifi"].
+            if only_wraps or any(isinstance(member, dict) for member in value):
                 return value
     return None
 

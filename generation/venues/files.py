@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from generation.errors import GenerationError
 from generation.meaning import MR_COLUMNS, MRError, parse_mr
-from generation.tables import Row, column_key, parse_table, read_text
+from generation.tables import Row, column_key, parse_table, read_text, within_limit
 from generation.venues.facts import facts_of
 from generation.venues.venue import Venue
 
@@ -42,6 +42,11 @@ _YES = re.compile(r"y|yes|t|true|1(\.0)?|x|✓|✔")
 _NO = re.compile(r"n|no|f|false|0(\.0)?")
 _SHUT = re.compile(r"((permanently|temporarily) )?closed([ _](permanently|temporarily|down))?|shut")
 _STARTS_WITH_MR = re.compile(r'\s*"?(\w+\(\w+\[|(\w[\w ]*\[[^][]*\], *)*name\[)', re.IGNORECASE)
+_BARE_SCORE = re.compile(r"(?![0.,]+$)\d\d?([.,]\d+)?")  # 0 means that nobody has rated it
+_KIND = re.compile(
+    r"pub|bar|caf[eé]|bistro|takeaway|bakery|coffee shop|fast[ _]food", re.IGNORECASE
+)
+_NEEDS_HEADER = "A CSV file needs a header row with a `name` column."
 _TRADING = re.compile(r"open|operational|active|trading")
 
 
@@ -70,7 +75,12 @@ def read_venues(path: Path, check_wording: bool = True) -> VenueFile:
         warnings += [f"{path}, {row.place} ({venue.name}): {problem}." for problem in problems]
         columns.update(row.cells)
     if not venues:
-        raise VenueError(" ".join([f"{path} holds no venues.", *warnings[:1]]))
+        raise VenueError(" ".join([f"{path} holds no venues.", *warnings[:1], _NEEDS_HEADER]))
+    # Without a header, a venue of the kind "restaurant" passes for one, and the kinds for names.
+    if "restaurant" in columns and 2 * sum(bool(_KIND.fullmatch(v.name)) for v in venues) > len(
+        venues
+    ):
+        raise VenueError(f"{path} has kinds of venue where names should be. {_NEEDS_HEADER}")
     unused = columns - _KNOWN.keys() - {"id"}
     # OpenStreetMap exports and E2E files have other columns, and nobody misspelt them.
     if unused and columns.isdisjoint(["amenity", *MR_COLUMNS]):
@@ -96,7 +106,8 @@ def _read_rows(path: Path) -> Iterator[Row]:
     if not _STARTS_WITH_MR.match(text[:10_000]):
         return parse_table(text, _KNOWN, str(path))
     lines = (line.strip().strip('"') for line in text.splitlines())
-    return (Row(f"line {n}", {"mr": line}) for n, line in enumerate(lines, 1) if line)
+    rows = (Row(f"line {n}", {"mr": line}) for n, line in enumerate(lines, 1) if line)
+    return within_limit(rows, str(path))
 
 
 def venue_from_mr(text: str) -> tuple[Venue, list[str]]:
@@ -187,7 +198,7 @@ def _tidy(value: str) -> str:
 
 def _on_one_scale(venues: list[Venue]) -> list[Venue]:
     """A bare 4 is poor in a file where most venues have more than 5."""
-    bare = [v.rating for v in venues if v.rating and re.fullmatch(r"\d\d?([.,]\d+)?", v.rating)]
+    bare = [v.rating for v in venues if v.rating and _BARE_SCORE.fullmatch(v.rating)]
     if not bare or not 5 < median(float(rating.replace(",", ".")) for rating in bare) <= 10:
         return venues
     scaled = {rating: f"{rating}/10" for rating in bare}

@@ -72,6 +72,9 @@ def held(turn):
         (["thai", "is it cheap?"], {"food": "Thai"}),
         (["thai", "something cheaper"], {"food": "Thai", "price": "moderate"}),
         (["dinner for under £15"], {"price": "cheap"}),
+        (["Thai food for up to 6 people"], {"food": "Thai"}),
+        (["a pub for kids under 5"], {"kind": "pub", "family_friendly": "yes"}),
+        (["a pub that is not adults only"], {"kind": "pub", "family_friendly": "yes"}),
         (["some delicious food in the north"], {"area": "north"}),
         (["somewhere romantic in the north"], {"area": "north"}),
         (["Martian food"], {"food": "martian"}),
@@ -127,6 +130,7 @@ def test_what_is_ruled_out_is_never_offered(say):
 def test_a_closed_venue_is_never_offered(say):
     assert say("cheap thai in the north").slots["venue"] == "Lemongrass Wharf"
     assert say("what about Old Bangkok?").text == "Old Bangkok has closed, according to my list."
+    assert say("what do you think of it?").text == "Old Bangkok has closed, according to my list."
 
 
 @pytest.mark.parametrize(
@@ -204,3 +208,12 @@ def test_a_search_of_many_venues_is_quick():
     nearest = guide.nearest(Wishes({"food": "food 7", "area": "nowhere"}))
     assert time.process_time() - started < 0.1
     assert (found.food, found.area, nearest.food) == (("food 7",), "area 9", ("food 7",))
+
+
+def test_places_of_unknown_cuisine_are_not_listed_as_the_one_wished_for(db, tmp_path):
+    (tmp_path / "venues.csv").write_text("name,food,area\nFig Tree,,north\nSiam Two,Thai,south\n")
+    (tmp_path / "agenda.yaml").write_text("name: Sparse\nrestaurants: venues.csv\n")
+    bot = Bot(load_agenda(tmp_path / "agenda.yaml"), action_runner(), db, seed=1)
+    reply_to(bot, "ann", "thai food in the north", NOW)
+    turn = reply_to(bot, "ann", "what cuisines are there?", NOW)
+    assert turn.texts[0] == "Sorry, I don't know of any Thai places in the north of town."

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from generation.tables import TableError
 from generation.venues.files import VenueError, read_venues, venue_from_mr
 from generation.venues.venue import Venue
 
@@ -64,6 +65,30 @@ def test_bare_scores_share_the_scale_of_their_file(tmp_path):
     assert read(tmp_path, "name;rating\nA;4\nB;8,5").venues[0].poorly_rated
 
 
+def test_a_bare_zero_is_no_score_on_any_scale(tmp_path):
+    venues = read(tmp_path, "name;rating\nA;0\nB;8\nC;9").venues
+    assert [venue.rating for venue in venues] == ["0", "8/10", "9/10"]
+    venues = read(tmp_path, "name;rating\nA;0\nB;0,0\nC;0\nD;4\nE;8\nF;9").venues
+    assert [venue.name for venue in venues if venue.poorly_rated] == ["D"]
+
+
+def test_a_row_of_values_is_not_taken_for_the_header(tmp_path):
+    rows = "Zed,restaurant,open\nBell,pub,open\nYard,restaurant,open\n"
+    assert [v.name for v in read(tmp_path, "Name,Sort,Now\n" + rows).venues] == [
+        "Zed",
+        "Bell",
+        "Yard",
+    ]
+    with pytest.raises(TableError, match="no header row"):
+        read(tmp_path, rows)
+
+
+def test_a_list_of_mrs_has_the_row_limit_of_any_table(tmp_path, monkeypatch):
+    monkeypatch.setattr("generation.tables.MAX_ROWS", 2)
+    with pytest.raises(TableError, match="more than 2 rows"):
+        read(tmp_path, "name[Zed]\n" * 3)
+
+
 def test_a_summary_row_is_no_venue(tmp_path):
     venues, [warning] = read(tmp_path, "name,rating\nA,4\nTotal,4\n")
     assert venues == [Venue("A", rating="4")]
@@ -85,3 +110,17 @@ def test_an_mr_reports_what_a_venue_cannot_hold():
     venue, problems = venue_from_mr("name[Zed], food[Thai], food[Lao], wifi[yes], near[A], near[B]")
     assert venue == Venue("Zed", food=("Thai", "Lao"), near="A")
     assert [problem.split()[0] for problem in problems] == ["wifi[yes]", "near[B]"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zed,restaurant,Thai\nBell,pub,British\nBeans,Cafe,French\n",
+        "Bell,pub,British\nZed,restaurant,Thai\n",
+        "Zed,pub,open\nBell,pub,closed\n",
+    ],
+)
+def test_a_missing_header_is_named_though_a_value_looks_like_a_column(tmp_path, text):
+    with pytest.raises(VenueError, match="header row"):
+        read(tmp_path, text)
+    assert read(tmp_path, "No,Restaurant\n1,Zed\n2,Pub\n").venues == [Venue("Zed"), Venue("Pub")]

@@ -134,6 +134,8 @@ def test_a_short_or_cut_text_with_a_link_is_a_teaser():
         ("one<br>two&nbsp; three", "one\n\ntwo three"),
         ('Cut in a tag <a href="https://to', "Cut in a tag"),
         ("R&D spend < 3% but x<y", "R&D spend < 3% but x<y"),
+        ("<p>Two B&amp;Bs; one hotel</p>", "Two B&Bs; one hotel"),
+        ("<p>One</p></body></HTML ><p>Two</p>three", "One\n\nTwo\n\nthree"),
         ("Left\u202eright&#0;&bogus;", "Leftright"),
     ],
 )
@@ -206,3 +208,11 @@ def test_damage_gives_storable_items_or_a_clear_error(document, at, length, junk
         for found in parse_feed(document[:at] + junk + document[at + length :], BASE).items:
             assert b"\0" not in (found.title + found.text + found.url).encode()
             assert found.url.startswith(("http://", "https://")) or not found.url
+
+
+@pytest.mark.parametrize(
+    "time", ["10:30:00 BST", "11:30 CEST", "19:00:00 acst", "05:30:00 EDT", "10:30:00 +0100 (BST)"]
+)
+def test_a_date_may_name_its_zone(time):
+    feed = RSS_2.replace("10:30:00 +0100", time)
+    assert parse_feed(feed.encode()).items[0].published_at == CAFE.published_at

@@ -4,6 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from bot import review
+from bot.channels.base import UnavailableError
+from bot.channels.mastodon import MastodonChannel
 from bot.chat.message import FAILED
 from bot.delivery.outbox import deliver
 from bot.delivery.overview import overview
@@ -116,6 +118,7 @@ def test_stop_is_for_good_and_withdraws_an_unsent_reply(db, chat, platform):
         *("STOP", "stop!!", "Please stop 🙏", "Ugh. Just stop it, bot", "can you stop?"),
         *("stop replying to me", "Don’t reply to me again", "do not @ me", "stop tagging me"),
         *("leave me alone", "unsubscribe", "I want to opt out", "#nobot", "stop replying"),
+        *("never message me again", "I said don't reply", "stop messages"),
     ],
 )
 def test_ways_of_saying_stop(text):
@@ -127,6 +130,8 @@ def test_ways_of_saying_stop(text):
     [
         *("Any cafe near the bus stop?", "Should we stop coal?", "Stop the mine!", "Don't stop!"),
         *("the council never answers letters", "why don't you reply?", "non-stop cycling"),
+        *("I wrote to the council. They never replied.", "My MP never answered my letter"),
+        *("the council never answers", "they don't reply to my emails"),
     ],
 )
 def test_other_uses_of_stop(text):
@@ -194,3 +199,44 @@ def test_a_failure_to_read_mentions_shows_in_the_overview(db, mastodon):
     bot = bot_with(db, mastodon.settings | {"token": "wrong"})
     answer_mentions(bot, now())
     assert "401" in overview(bot, now()).channels["mastodon"]
+
+
+def test_a_stop_that_comes_during_a_failing_login_still_holds(db, chat, mastodon):
+    bot = bot_with(db, mastodon, publish="auto")
+    mastodon.mention("Hello")
+    answer_mentions(bot, now())
+    with pytest.MonkeyPatch.context() as patch:
+
+        def connect(_channel):
+            patch.undo()
+            mastodon.mention("Stop")
+            answer_mentions(bot, now())  # as another process would
+            raise UnavailableError("the server could not be reached")
+
+        patch.setattr(MastodonChannel, "connect", connect)
+        deliver(bot, now())
+    cycle(bot)
+    assert (statuses(bot), mastodon.texts) == (["rejected"], [])
+
+
+def test_a_rate_limit_on_mentions_is_waited_out_and_then_forgotten(db, mastodon, monkeypatch):
+    bot = bot_with(db, mastodon)
+    with monkeypatch.context() as patch:
+        patch.setattr(mastodon, "is_post", lambda _request: True)
+        mastodon.faults = [429]
+        cycle(bot)
+    asked = len(mastodon.requests)
+    cycle(bot, now() + timedelta(minutes=9))
+    assert len(mastodon.requests) == asked and "429" in overview(bot, now()).channels["mastodon"]
+    cycle(bot, now() + timedelta(minutes=11))
+    assert overview(bot, now()).channels == {"mastodon": ""}
+
+
+@pytest.mark.parametrize(("warning", "silent"), [("Child killed", True), ("politics", False)])
+def test_a_content_warning_can_show_that_a_mention_is_about_harm(db, mastodon, warning, silent):
+    bot = bot_with(db, mastodon)
+    mastodon.mention("What do you think of cycling?", spoiler_text=warning)
+    answer_mentions(bot, now())
+    [reply] = drafts(bot)
+    assert ("harm to people" in reply.text) == silent
+    assert warning in reply.story

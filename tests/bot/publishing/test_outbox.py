@@ -257,3 +257,44 @@ def test_secrets_are_in_no_log_report_or_row(
     everything = repr([said, caplog.text, [tuple(row) for table in rows for row in table]])
     assert all(fake.sends for fake in fakes)
     assert not [secret for secret in (SECRET, *bluesky.tokens) if secret in everything]
+
+
+def test_a_refused_retry_does_not_prove_that_nothing_was_posted(db, webhook):
+    bot = bot_with(db, webhook)
+    add_draft(bot)
+    webhook.faults = ["500 after success", 400]
+    deliver(bot, now())
+    assert results(deliver(bot, now())) == [("webhook", "held")]
+    assert (len(webhook.posts), statuses(bot)) == (1, ["sending"])
+
+
+def test_retract_does_not_claim_a_post_that_is_at_the_channels_old_address(db, atom, tmp_path):
+    bot, moved = bot_with(db, atom), atom | {"path": tmp_path / "moved.xml"}
+    number = add_draft(bot)
+    deliver(bot, now())
+    assert results(controls.retract(bot_with(db, moved), number)) == [("atom", "not deleted")]
+    atom["path"].rename(moved["path"])
+    assert results(controls.retract(bot_with(db, moved), number)) == [("atom", "deleted")]
+    assert feedparser.parse(moved["path"]).entries == []
+
+
+def test_a_retracted_post_is_not_listed_as_stuck(db, atom, webhook):
+    bot = bot_with(db, atom, webhook)
+    number = add_draft(bot)
+    webhook.faults = [400]
+    deliver(bot, now())
+    assert len(overview(bot, now()).stuck) == 1
+    controls.retract(bot, number)
+    assert overview(bot, now()).stuck == []
+
+
+@pytest.mark.parametrize(("fault", "result"), [(403, "failed"), (500, "held")])
+def test_a_hook_that_takes_a_removed_ones_name_does_not_post_twice(
+    db, webhook, other_hook, fault, result
+):
+    bot = bot_with(db, webhook, other_hook.settings | {"name": "spare"})
+    add_draft(bot)
+    webhook.faults = [fault]
+    deliver(bot, now())
+    assert results(deliver(bot_with(db, other_hook), now())) == [("webhook", result)]
+    assert len(other_hook.requests) == 1
