@@ -19,6 +19,7 @@ EVENTS = tuple(
     curb rollback ruling lawsuit inquiry protest dispute delay fault award nomination milestone
     breakthrough gathering election feature other""".split()  # noqa: SIM905
 )
+COMMENT = "comment"  # words and not deeds, of no one clear kind
 
 
 class Outcome(StrEnum):
@@ -48,7 +49,7 @@ class ContentElement:
     confidence: float
     words: tuple[str, ...] = ()  # those that matched, as the article has them
     evidence: str = ""  # the sentence that decided it
-    event: str = ""  # one of EVENTS, where that is clear
+    event: str = ""  # one of EVENTS or COMMENT, where that is clear
 
 
 @dataclass(frozen=True)

@@ -52,10 +52,15 @@ def main(data: Path, part: int = 0, count: int = 200) -> None:
             verdict = assess(bot, [article])[0].answer(bot, recent)
             if verdict.post:
                 drafted[topic.name] += 1
-                shown = {"title": article.title, "text": " ".join(article.text.split()[:SHOWN_WORDS])}
+                shown = {
+                    "title": article.title,
+                    "text": " ".join(article.text.split()[:SHOWN_WORDS]),
+                }
                 read = {"news": verdict.matches[0].news, "event": verdict.matches[0].event}
                 said = {"opinion": verdict.post.opinion, "post": verdict.post.text}
-                print(json.dumps(shown | {"topic": topic.name, "stance": topic.stance} | read | said))
+                print(
+                    json.dumps(shown | {"topic": topic.name, "stance": topic.stance} | read | said)
+                )
 
 
 if __name__ == "__main__":

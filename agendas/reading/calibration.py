@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 
-from agendas.content import EVENTS
+from agendas.content import COMMENT, EVENTS
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 
@@ -16,13 +16,14 @@ READING_FILE = "reading.npz"
 # Chosen on the development set and held-out corpus; docs/figures/reading.md has what they give.
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
-ABOUT = 0.6
+ABOUT = 0.9
 DEFINITE = 0.8
-CLEAR_EVENT = 0.8
+CLEAR_EVENT = 0.7
 SENSITIVE = 0.06
 HARDSHIP = 0.05
 # In log odds. Feeds hold far more stories that are merely near a topic than the corpus does.
 _UNNAMED_DOUBT = 1.8
+_KINDS_OF_COMMENT = [EVENTS.index(name) for name in ("remarks", "call", "warning", "feature")]
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class Calibration:
     def event(self, verdict: Verdict) -> str:
         """Empty unless it is clear."""
         chances = softmax(self.sharpness[1] * verdict.event)
-        return EVENTS[int(chances.argmax())] if chances.max() >= CLEAR_EVENT else ""
+        if chances.max() >= CLEAR_EVENT:
+            return EVENTS[int(chances.argmax())]
+        return COMMENT if chances[_KINDS_OF_COMMENT].sum() >= 0.5 else ""
 
 
 def chance(logit: Floats) -> float:

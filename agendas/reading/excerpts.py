@@ -13,8 +13,8 @@ from agendas.reading.story import Story
 from agendas.schema import Stance
 
 _MOST_JUDGED = 3  # sentences, for each purpose
-_USABLE, _OTHER_SIDE = 0.8, 0.08  # chances
-_OTHER_WAY = 0.3
+_USABLE, _OTHER_SIDE = 0.7, 0.1  # chances
+_OTHER_WAY = 0.2
 
 
 class Excerpts:
@@ -43,7 +43,9 @@ class Excerpts:
         """The first that stands alone, bears out the reading and gives the other side no voice."""
         story, is_named_in = self._story, self._profile.is_named_in
         lead, *later = reported_sentences(story) or [""]
-        offered = [lead, *filter(is_named_in, [*standalone_quotations(story), *later])]
+        spoken = list(filter(is_named_in, standalone_quotations(story)))
+        lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
+        offered = dict.fromkeys([lead, *spoken, *filter(is_named_in, later)])
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
         for sentence in list(filter(None, offered))[:_MOST_JUDGED]:
             use = dict(zip(USES, softmax(self._ask(sentence).use), strict=True))

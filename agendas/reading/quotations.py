@@ -24,12 +24,11 @@ _DEBRIS = re.compile(r"[\[\](){}<>@#*_/\\|=]|\.\.|…|\w\.\w| -|- ")
 
 _REPORTED_WORDS, _LONGEST_REPORT = range(7, 37), 220  # the second in characters
 _EARLY_SENTENCES = 8
-_DATELINE = re.compile(
-    r"""^(?: (?:[A-Z\d][\w.]{0,20},?\ ){0,5} (?: \([A-Za-z .]{2,20}\) \s*[-–—:]* (?=\s*[A-Z]) | /[A-Z]+/\.? )
-    | (?:[A-Z][\w.]*,?\ ){1,4} [-–—]+ (?=\s*[A-Z]) )\s*""",
-    re.VERBOSE,
-)
-_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|^[^A-Za-z]")
+_PLACE = r"(?:[A-Z\d][\w.]{0,20},? )"
+_AGENCY = r"(?:\([A-Za-z .]{2,20}\)\s*[-–—:]*(?=\s*[A-Z])|/[A-Z]+/\.?)"
+_DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+(?=\s*[A-Z]))\s*")
+_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}")
+_RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
 
 
 def reported_sentences(story: Story) -> list[str]:
@@ -48,7 +47,9 @@ def _is_clean(sentence: str) -> bool:
         and sentence.count('"') % 2 == 0
         and sentence.count("“") == sentence.count("”")
         and sentence.count("(") == sentence.count(")")
+        and sentence[0].isupper()
         and not _MARKUP.search(sentence)
+        and not _RUN_IN.search(sentence)
         and not mentions_harm(sentence)
     )
 

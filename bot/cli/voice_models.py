@@ -157,11 +157,13 @@ def evaluate_voice(
         shown = f"{value:.1f}" if name.endswith("_ms") else f"{value:.1%}"
         table.add_row(name.replace("_", " "), shown)
     out.print(table, "")
-    columns = "Topic", "Stance", "Sentiment", "Distinct", "Main clauses", "Top opening", "New"
-    table = Table(*columns, box=None)
+    columns = "Stance", "Sentiment", "Distinct", "Main clauses", "Top opening", "New"
+    table = Table("Story", *columns, box=None)
     for v in varieties:
         shares = f"{v.distinct:.1%}", str(v.main_clauses), f"{v.commonest_opening:.1%}"
-        table.add_row(v.topic, f"{v.stance:+}", f"{v.sentiment:+}", *shares, f"{v.new:.1%}")
+        table.add_row(
+            f"{v.topic} {v.event}", f"{v.stance:+}", f"{v.sentiment:+}", *shares, f"{v.new:.1%}"
+        )
     out.print(table)
 
 

@@ -16,7 +16,9 @@ from agendas.reading.training import examples
 from agendas.schema import Stance
 from agendas.xor import xor
 from bot import models
+from bot.commenting import RecentPosts
 from bot.errors import BotError
+from generation.grammar.checks import opening
 from generation.grammar.corpus import read_corpus
 from generation.grammar.request import OpinionRequest
 from generation.grammar.surface import TOPIC, realise, sentences_of
@@ -26,17 +28,17 @@ Classifier = Callable[[list[str]], list[int]]  # 1 for a positive text, -1 for a
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _NEWS = {"good": News.GOOD, "bad": News.BAD, "unclear": News.UNSURE}
-# A story with no event or register, which leaves a voice the least to work with.
-_PLAIN_STORY = "Something has changed\nIt was announced earlier."
-VARIETY_TOPICS = (
-    OpinionRequest("cycling", "cause", False, 0, 0, _PLAIN_STORY),
-    OpinionRequest("Arsenal", "team", True, 0, 0, _PLAIN_STORY),
-)
+_STORY = "Something has changed\nIt was announced earlier."
+_CAUSE = OpinionRequest("cycling", "cause", False, 0, 0, _STORY)
+_TEAM = OpinionRequest("Arsenal", "team", True, 0, 0, _STORY)
+# An event narrows the wording, and a match result narrows it most.
+VARIETY_STORIES = (_CAUSE, replace(_CAUSE, event="decision"), _TEAM, replace(_TEAM, event="result"))
 
 
 @dataclass(frozen=True)
 class Variety:
     topic: str
+    event: str
     stance: int
     sentiment: int
     distinct: float
@@ -68,17 +70,24 @@ def labelled_requests(labels: Path, articles: Path | None) -> list[OpinionReques
 
 
 def variety_requests() -> Iterator[OpinionRequest]:
-    for request, stance, news in product(VARIETY_TOPICS, Stance, News):
+    for request, stance, news in product(
+        VARIETY_STORIES, (Stance.STRONGLY_FOR, Stance.AGAINST), News
+    ):
         yield replace(request, stance=stance.sentiment, sentiment=xor(stance, news))
 
 
 def variety(voice: Voice, request: OpinionRequest, count: int, rng: random.Random) -> Variety:
-    """Without `recent`, so that the check for repeats gives no help."""
-    opinions = list(filter(None, (voice.write(request, rng) for _ in range(count))))
+    """One after another, as a bot writes them: each with the latest in mind."""
+    opinions, recent = [], RecentPosts()
+    for _ in range(count):
+        if opinion := voice.write(replace(request, recent=recent.opinions), rng):
+            opinions.append(opinion)
+            recent.add(opinion.text, opinion.text)
     texts = [opinion.text for opinion in opinions]
-    openings = Counter(" ".join(re.findall(r"[\w']+", text.lower())[:3]) for text in texts)
+    openings = Counter(map(opening, texts))
     return Variety(
         request.topic,
+        request.event,
         request.stance,
         request.sentiment,
         distinct=len(set(texts)) / count,

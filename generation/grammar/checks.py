@@ -20,6 +20,9 @@ from generation.grammar.words import (
 
 _PERSONAL = frozenset(["me", "my", "mine", "myself", "he", "she", "him", "her", "his", "hers"])
 _OPINING = frozenset(["think", "hope", "believe", "love", "want", "wish", "support", "'m", "'d"])
+_MANY_THEN_ONE = re.compile(
+    r"\b(?:these|figures|numbers|findings|results|words|comments) .*\. .*\bit\b(?! continue)"
+)
 _STEM = 4  # letters that two words share when one echoes the other
 
 _GOOD, _BAD = "|".join(sorted(PRAISE)), "|".join(sorted(BLAME))
@@ -45,6 +48,8 @@ def grammar(words: Sequence[str], trigrams: Trigrams) -> str | None:
         return "does not name the topic exactly once"
     if words[-1] not in SENTENCE_ENDS:
         return "is not a whole sentence"
+    if _MANY_THEN_ONE.search(" ".join(words)):
+        return "calls several things 'it'"
     for first, second in pairwise(words):
         if first in APPRAISALS and second in APPRAISED and not trigrams.knows(first, second):
             return "pairs words that do not go together"
@@ -98,20 +103,23 @@ def civility(words: Sequence[str]) -> str | None:
 
 
 class Repeats:
-    """Nothing recent is said again, and the latest few lend no sentence or opening either."""
+    """Nothing recent is said again, and the latest lend no sentence or opening either."""
 
-    _LATEST = 12
+    _SENTENCES, _OPENINGS = 12, 36  # how many opinions back each is remembered
 
     def __init__(self, recent: Sequence[str]) -> None:
         self._whole = set(recent)
-        self._parts = {part for text in recent[: self._LATEST] for part in _parts(text)}
+        self._sentences = {s for text in recent[: self._SENTENCES] for s in sentences_of(text)}
+        self._openings = set(map(opening, recent[: self._OPENINGS]))
 
     def exact(self, text: str) -> str | None:
         return "was said recently" if text in self._whole else None
 
     def partial(self, text: str) -> str | None:
-        return None if self._parts.isdisjoint(_parts(text)) else "sounds like a recent one"
+        if opening(text) in self._openings or not self._sentences.isdisjoint(sentences_of(text)):
+            return "sounds like a recent one"
+        return None
 
 
-def _parts(text: str) -> list[str]:
-    return [" ".join(text.split()[:4]), *sentences_of(text)]
+def opening(text: str) -> str:
+    return " ".join(re.findall(r"[\w']+", text.lower())[:3])

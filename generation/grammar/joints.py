@@ -30,13 +30,13 @@ _VERDICT = _cue(
 )
 _COMPLEMENTS = {
     "HOPE": _cue(r"(?:we|'s|we \S+|we \w+ \w+) (?:hope|hoping)|(?:fingers crossed|hope is) that"),
-    "PREDICATE": _cue(r"(?:this|that) (?:is|'s)"),
+    "PREDICATE": _cue(r"(?<!thing )(?:this|that) (?:is|'s)"),
     "WHEN": _cue(r"when|whenever"),
     "WHO": _cue(r"(?:for|to) (?:anyone|everyone|anybody|everybody) who"),
     "WISH": _cue(r"(?:'d(?! hate)|would|want|hope|hoping|keen|eager)\b.* to see"),
 }
 _IN_REACTIONS = {"SIGHT": _cue(r"(?<!hate )to see|(?:like|love|enjoy|hate) seeing")}
-_AFFECTED = _cue(r"(?:news|development|sign) for")
+_AFFECTED = _cue(r"(?:news|development|sign|result|decision|ruling|outcome|figures) for")
 _READERS = _cue(r"for|(?:interest|on) to")
 _BEFORE_CLAIM = _cue(
     r"|[,:]|(?:think|thought|believe|convinced|say|feel|argue|maintain|view|is)(?: that)?"

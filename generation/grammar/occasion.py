@@ -18,16 +18,17 @@ _CLEAR_TOPIC_WEIGHT = 0.1  # of all the weight that the topic model gives
 
 EVENTS: dict[str, str] = _TABLE["events"]
 REGISTERS = {name: frozenset(cues.split()) for name, cues in _TABLE["registers"].items()}
-SORTS = ("side", "person", "organisation", "product", "cause", *_TABLE["sorts"])
+SORTS = ("side", "person", "organisation", "cause", *_TABLE["sorts"])
 _DETAILS: dict[str, dict[str, str]] = _TABLE["details"]
 _DECISIVE = frozenset(_TABLE["decisive"]["events"].split())
 _CONTESTS = ("result", "title", "preview", "injury")
-_ARGUMENTS, _CAUSES = ("remarks", "call"), ("cause", "measure", "service")
+_ARGUMENTS = ("remarks", "call", "comment")  # views to answer, not news to cheer or mourn
 _UNHARMED = {"measure", "scourge", "person"}  # a mishap in their stories is not theirs
 _WORDS = {
     **EVENTS,
     **{name: detail["words"] for name, detail in _DETAILS.items()},
     "story": "this these story headline today",
+    "thing": "it|they it|them its|their",
     "happening": "news development sign",
     "decisive": _TABLE["decisive"]["words"],
 }
@@ -40,13 +41,13 @@ _PRESUPPOSED = {
 
 _BOOSTS = {
     **dict.fromkeys(
-        ("for", "against", "story", "happening", "decisive", "unsure", "chat", "bare"), 1.0
+        ("for", "against", "story", "happening", "thing", "decisive", "unsure", "chat", "bare"), 1.0
     ),
     **dict.fromkeys(SORTS, 1.0),
     **dict.fromkeys(_TABLE["families"], 3.0),
     **dict.fromkeys(REGISTERS, 2.5),
-    **dict.fromkeys((*EVENTS, *_DETAILS), 40.0),
-    **dict.fromkeys(_CONTESTS, 150.0),  # fans have their own words, and general ones sound cold
+    **dict.fromkeys((*EVENTS, *_DETAILS), 25.0),
+    **dict.fromkeys(_CONTESTS, 80.0),  # fans have their own words, and general ones sound cold
     "strong": 1.5,
 }
 CONDITIONS = frozenset(_BOOSTS)
@@ -64,9 +65,10 @@ class Occasion:
             *story,
             *_traits(request, story),
         }
-        is_argument = request.event in _ARGUMENTS and not self.holds.isdisjoint(_CAUSES)
-        if has_story and not (is_argument and self.sentiment):
+        if has_story and not (request.event in _ARGUMENTS and self.sentiment):
             self.holds.add("happening")
+        if request.kind == "team" or self.holds.isdisjoint(("side", "person")):
+            self.holds.add("thing")  # a player is no "it"
         if has_story and not self.sentiment:
             self.holds.add("unsure")
         if "people" in self.holds:
@@ -129,7 +131,7 @@ def _of_story(request: OpinionRequest) -> set[str]:
         if detail.get("event", request.event) == request.event
         and re.search(rf"\b(?:{detail['cue']})\b", story[:_OPENING])
     }
-    if request.event == "fault":
+    if request.event in ("fault", "warning") and request.kind != "cause":
         details.add("mishap")
     if request.event == "jobs" and request.stance * request.sentiment < 0:  # lost, not made
         details.add("hardship")

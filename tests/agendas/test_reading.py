@@ -168,23 +168,40 @@ def test_the_best_point_suits_the_story(reader):
     assert reader.best_point(topic("cycling", points=points), BAKING) is None
 
 
-def test_quotations_take_the_agendas_side(reader):
+def test_a_quotation_takes_the_agendas_side(reader):
     friend = "Ministers are wrong to turn against coal after a century of faithful service."
     foe = "Coal is a filthy fuel and belongs in the past."
-    story = Article("Coal plant shuts", f'A miner said: "{friend}"\nA doctor said: “{foe}”')
-    assert reader.quotations(topic("coal", "for"), story) == [friend]
-    assert reader.quotations(topic("coal", "against"), story) == [foe]
+    story = Article("Views on coal", f'A miner said: "{friend}"\nA doctor said: “{foe}”')
+    assert reader.quotation(topic("coal", "for"), story, News.UNSURE) == friend
+    assert reader.quotation(topic("coal", "against"), story, News.UNSURE) == foe
+
+
+def test_a_plain_report_is_quoted_by_either_side(reader):
+    for stance in ("for", "against"):
+        (reading,) = reader.read(agenda(topic("cycling", stance)), [CYCLE_LANE])
+        assert reading.quotation == CYCLE_LANE.text.partition(" Cyclists")[0]
+
+
+def test_a_lead_that_sets_the_scene_is_not_quoted(reader):
+    feature = Article(
+        "Council approves protected bike lanes",
+        "It is a cold and windy morning outside the old town hall. They have waited for years.",
+    )
+    assert reader.quotation(topic("cycling"), feature, News.GOOD) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "article", "event"),
+    [("Westport Town", DERBY, "result"), ("coal", COAL_CLOSURE, "closure")],
+)
+def test_a_reading_names_its_event(reader, name, article, event):
+    assert reader.read(agenda(name), [article])[0].matches[0].event == event
 
 
 def test_suggested_keywords_are_new_and_related(reader):
     suggested = reader.suggest_keywords(topic("aviation", keywords=["airlines"]))
     assert "aircraft" in suggested
     assert "airline" not in suggested
-
-
-def test_entailment_has_the_right_sign(reader):
-    assert reader.entailment(DERBY.text, "Westport Town won.") > 0
-    assert reader.entailment(DERBY.text, "Eastmoor Rovers won.") < 0
 
 
 def test_a_damaged_model_is_named(tmp_path):

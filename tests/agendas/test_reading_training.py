@@ -6,13 +6,15 @@ import pytest
 import torch
 from typer.testing import CliRunner
 
-from agendas.content import Article, ContentElement, News, Outcome, Reading, Silence
+from agendas.content import EVENTS, Article, ContentElement, News, Outcome, Reading, Silence
 from agendas.errors import AgendaError
-from agendas.reading.deberta import Checkpoint, Stack
+from agendas.reading.deberta import MOST_TOKENS, Checkpoint, Stack, _buckets
+from agendas.reading.judge import USES
 from agendas.reading.topic_model import TopicModel
 from agendas.reading.training.evaluation import Result, measure
-from agendas.reading.training.examples import Example, read_examples
+from agendas.reading.training.examples import Example, read_corpus, read_examples, read_sentences
 from agendas.reading.training.layers import AdaptedLayer
+from agendas.reading.training.lessons import prepare_cases, retelling_lessons
 from bot.cli.main import build_app
 
 
@@ -24,7 +26,7 @@ def write_lines(path, records):
 def test_a_trained_layer_computes_the_same_in_eight_bits():
     torch.manual_seed(0)
     checkpoint = Checkpoint()
-    layer = AdaptedLayer(checkpoint, 0, rank=2)
+    layer = AdaptedLayer(checkpoint, 0, rank=2).eval()
     states = checkpoint.embed(range(300, 330))
 
     def by_torch():
@@ -37,6 +39,33 @@ def test_a_trained_layer_computes_the_same_in_eight_bits():
     adapter = {"0.mix.up": mix.up.data.numpy() * mix.scale, "0.mix.down": mix.down.data.numpy()}
     by_onnx = Stack(checkpoint, range(1), adapter).run(states)
     assert np.linalg.norm(by_onnx - by_torch()) < 0.2 * np.linalg.norm(by_onnx - unadapted)
+
+
+def test_far_positions_share_rows_as_in_the_published_model():
+    from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+    distances = np.arange(-MOST_TOKENS, MOST_TOKENS + 1)
+    published = make_log_bucket_position(torch.from_numpy(distances), 256, 512) + 256
+    assert _buckets(distances).tolist() == published.tolist()
+
+
+def test_the_corpus_teaches_every_answer():
+    examples = read_corpus(None)
+    assert {example.event for example in examples} == {*EVENTS, None}
+    assert {sentence.use for sentence in read_sentences({})} == set(USES)
+
+
+def test_reports_of_one_story_are_paired_both_ways_and_others_once():
+    reports = [
+        Example(
+            title=title, text="So it is.", topic="coal", label="bad", subject="pit", story=story
+        )
+        for title, story in (("Pit to shut", "A"), ("Mine doomed", "A"), ("Pit saved", "B"))
+    ]
+    cases = prepare_cases(reports, TopicModel.load(), lambda steps, _: steps)
+    lessons = retelling_lessons(cases, random.Random(0))
+    told = sorted((lesson.answers["retold"], "saved" in "".join(lesson[:2])) for lesson in lessons)
+    assert told == [(0, True), (0, True), (1, False), (1, False)]
 
 
 def test_each_measure_counts_its_own_articles():

@@ -78,6 +78,13 @@ def test_an_unsure_reading_passes_no_verdict_on_the_news(voice):
         assert not re.search(r"\b(good|bad|welcome|sad) news|\b(glad|sorry) to hear", text, re.I)
 
 
+def test_a_player_is_never_called_it(voice):
+    for stance, sentiment in product((1, -1), (1, 0, -1)):
+        changes = {"topic": "Ann Lee", "kind": "person", "stance": stance, "sentiment": sentiment}
+        for text in many(voice, CYCLING, story=MATCH, event="preview", **changes):
+            assert not re.search(r"\bits\b|behind it\b", text), text
+
+
 def test_a_plural_topic_takes_plural_verbs(voice):
     for stance, sentiment in ((1, 0), (-1, 0), (1, -1)):
         changes = {"topic": "ID cards", "plural": True, "stance": stance, "sentiment": sentiment}
@@ -105,7 +112,7 @@ def test_reasons_need_the_whole_name_of_their_family():
 
 
 def test_the_voice_knows_every_event_that_the_reader_names():
-    assert set(content.EVENTS) - set(EVENTS) == {"other"}
+    assert {*content.EVENTS, content.COMMENT} - set(EVENTS) == {"other"}
 
 
 def test_every_event_has_wording_for_every_side(voice):
@@ -143,7 +150,7 @@ def test_a_win_is_spoken_of_only_when_there_was_one(voice):
     assert wins("") == wins("signing") == 0
 
 
-def test_an_argument_about_a_cause_is_not_called_news(voice):
+def test_an_argument_is_not_called_news(voice):
     for text in many(voice, CYCLING, sentiment=-1, event="remarks"):
         assert not re.search(r"\b(news|development|sign)\b", text), text
 
