@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import spacy
 from spacy.language import Language
 from spacy.lookups import load_lookups
+from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 # Extracted text often loses the space after a full stop, or has a dash where a paragraph ended.
@@ -18,6 +19,7 @@ _UNBROKEN = re.compile(r"\S{60,}")  # addresses and debris, on which the tokeniz
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\u00ad\u200b\ufeff\ufffd\ud800-\udfff]")
 _WRAPPED_LINE = re.compile(r"(?<=[\w,;])[ \t\r]*\n[ \t]*(?=[a-z])")
 _MOST_REMEMBERED_WORDS = 200_000
+_SENTENCIZER = Sentencizer()
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,7 @@ class Word:
 
 @cache
 def _pipeline() -> Language:
-    nlp = spacy.blank("en")
-    nlp.add_pipe("sentencizer")
-    return nlp
+    return spacy.blank("en")
 
 
 def _tokenize(text: str) -> Doc:
@@ -72,7 +72,7 @@ def paragraphs(text: str) -> list[str]:
 def sentences(paragraph: str) -> list[str]:
     found: list[str] = []
     carried = ""
-    for sentence in _tokenize(paragraph).sents:
+    for sentence in _SENTENCIZER(_tokenize(paragraph)).sents:
         text, carried = carried + sentence.text, ""
         if text.endswith((' "', " “", " (")):  # spaCy leaves an opening mark with the last sentence
             text, carried = text[:-1], text[-1]
