@@ -23,7 +23,6 @@ from bot.posts import Brief, write_opinion
 from generation.venues.files import venue_from_mr
 
 ARTICLES = 1000
-BATCH = 16
 PEER_CALLS = 10
 
 Timings = dict[str, list[float]]
@@ -55,13 +54,6 @@ def time_comments(data: Path, llm: SmallLlm) -> tuple[list[float], Timings]:
         elif not verdict.matches:
             ours["An article that matches nothing"].append(seconds)
     rng = random.Random(0)
-    for name, matched in (("matched", True), ("that match nothing", False)):
-        group = [a for a, _, v in runs if (bool(v.post) if matched else not v.matches)]
-        batches = [group[at : at + BATCH] for at in range(0, len(group) - BATCH + 1, BATCH)]
-        whole = seconds_each(
-            lambda batch: [a.answer(bot, recent) for a in assess(bot, batch)], batches
-        )
-        ours[f"Each of a batch of {BATCH} articles, {name}"] = [t / BATCH for t in whole]
     ours["One opinion"] = seconds_each(lambda brief: write_opinion(bot, brief, rng, 220), briefs)
     return seconds_each(llm.answer, chats[: PEER_CALLS + 1])[1:], ours
 

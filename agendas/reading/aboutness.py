@@ -88,10 +88,6 @@ class TopicProfile:
         has_part_of_name = not self._name_stems.isdisjoint(story.positions)
         return not self.is_proper or has_part_of_name or bool(self.mentions(story))
 
-    def opens(self, story: Story) -> bool:
-        """Whether the headline or lead has one of the topic's phrases."""
-        return any(mention.position < story.lead_end for mention in self.mentions(story))
-
     def is_named_in(self, text: str) -> bool:
         return bool(self.mentions(Story("", (text,))))
 

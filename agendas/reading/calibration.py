@@ -16,13 +16,11 @@ READING_FILE = "reading.npz"
 # Chosen on the development set and held-out corpus; docs/figures/reading.md has what they give.
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
-ABOUT = 0.9
+ABOUT = 0.95  # feeds hold far more stories that are merely near a topic than the corpus does
 DEFINITE = 0.8
 CLEAR_EVENT = 0.7
-SENSITIVE = 0.06
-HARDSHIP = 0.05
-# In log odds. Feeds hold far more stories that are merely near a topic than the corpus does.
-_UNNAMED_DOUBT = 1.8
+SENSITIVE = 0.05
+HARDSHIP = 0.07
 _KINDS_OF_COMMENT = [EVENTS.index(name) for name in ("remarks", "call", "warning", "feature")]
 
 
@@ -42,9 +40,8 @@ class Calibration:
     def might_be_about(self, signs: Floats) -> float:
         return _logistic(self.first_pass, signs)
 
-    def is_about(self, signs: Floats, verdict: Verdict, named_early: bool) -> float:
-        doubt = 0 if named_early else _UNNAMED_DOUBT
-        return _logistic(self.about, np.append(signs, verdict.about), doubt)
+    def is_about(self, signs: Floats, verdict: Verdict) -> float:
+        return _logistic(self.about, np.append(signs, verdict.about))
 
     def is_sensitive(self, harm_counts: Floats, verdict: Verdict) -> float:
         return _logistic(self.sensitive, np.append(harm_counts, verdict.sensitive))
@@ -66,5 +63,5 @@ def chance(logit: Floats) -> float:
     return float(expit(logit[0]))
 
 
-def _logistic(weights: Floats, signs: Floats, doubt: float = 0) -> float:
-    return float(expit(weights[:-1] @ signs + weights[-1] - doubt))
+def _logistic(weights: Floats, signs: Floats) -> float:
+    return float(expit(weights[:-1] @ signs + weights[-1]))

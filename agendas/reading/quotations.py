@@ -23,11 +23,11 @@ _JOINING = frozenset(["and", "but", "so", "or", "yet", "because", "which", "not"
 _DEBRIS = re.compile(r"[\[\](){}<>@#*_/\\|=]|\.\.|…|\w\.\w| -|- ")
 
 _REPORTED_WORDS, _LONGEST_REPORT = range(7, 37), 220  # the second in characters
-_EARLY_SENTENCES = 8
+_EARLY_SENTENCES = 4  # later ones are background, and mislead on their own
 _PLACE = r"(?:[A-Z\d][\w.]{0,20},? )"
 _AGENCY = r"(?:\([A-Za-z .]{2,20}\)\s*[-–—:]*(?=\s*[A-Z])|/[A-Z]+/\.?)"
 _DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+(?=\s*[A-Z]))\s*")
-_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}")
+_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;]-|\w- ")
 _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
 
 

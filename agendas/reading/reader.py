@@ -179,9 +179,7 @@ class Reader:
                 why_not = f"it has '{excluded[0]}', which {profile.name} excludes"
                 continue
             verdict = self._ask(contents.story, profile)
-            about = self._calibration.is_about(
-                signs[profile], verdict, profile.opens(contents.story)
-            )
+            about = self._calibration.is_about(signs[profile], verdict)
             candidates.append(_Candidate(profile, verdict, about))
             if len(candidates) == 1 and (mentions := profile.mentions(contents.story)):
                 why_not = f"it has '{mentions[0].text}', but is not about {profile.name}"

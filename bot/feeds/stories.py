@@ -16,10 +16,10 @@ from agendas.content import Article
 from bot.feeds.links import link_key
 from bot.feeds.words import content_words, numbers, overlap
 
-# Set on benchmarks/stories.jsonl.
+# Set on benchmarks/stories.jsonl and the reading corpus's held-out pairs.
 _SHARED_WORDS = 0.1
 _SAME_SUBJECT = 0.45  # cosine
-_RETOLD = 0.5
+_RETOLD = 0.35
 _MOST_EMBEDDED = 8
 _MOST_JUDGED = 3
 

@@ -62,7 +62,8 @@ class Network(nn.Module):
     def forward(self, texts: list[Tensor]) -> Tensor:
         ids = nn.utils.rnn.pad_sequence(texts, batch_first=True).to(DEVICE)  # 0 pads
         with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
-            x = functional.layer_norm(self.embeddings[ids], (WIDTH,), *self.norm, eps=EPSILON)
+            weight, bias = self.norm
+            x = functional.layer_norm(self.embeddings[ids], (WIDTH,), weight, bias, EPSILON)
             for layer in self.layers:
                 x = layer(x, ids == 0, outputs=1 if layer is self.layers[-1] else None)
         logits: Tensor = self.head(functional.gelu(functional.linear(x[:, 0], *self.pooler)))

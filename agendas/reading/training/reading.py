@@ -24,7 +24,7 @@ from agendas.reading.training.lessons import (
 )
 from agendas.reading.training.regressions import fit_calibration
 
-FROM_SCRATCH = Schedule(epochs=3, batch=64, learning_rate=1.2e-3)
+FROM_SCRATCH = Schedule(epochs=3, batch=64, learning_rate=1e-3)
 _ONWARD = Schedule(epochs=3, batch=8, learning_rate=3e-4)
 _FROZEN_ONWARD = 8  # layers, which then need no backward pass
 _REHEARSED = 150  # bundled examples mixed with corrections, so that nothing else is forgotten
