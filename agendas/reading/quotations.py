@@ -27,7 +27,7 @@ _EARLY_SENTENCES = 4  # later ones are background, and mislead on their own
 _PLACE = r"(?:[A-Z\d][\w.]{0,20},? )"
 _AGENCY = r"(?:\([A-Za-z .]{2,20}\)\s*[-–—:]*(?=\s*[A-Z])|/[A-Z]+/\.?)"
 _DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+(?=\s*[A-Z]))\s*")
-_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;]-|\w- ")
+_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;]-|\w- |\?\w|^Share ")
 _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
 
 
@@ -48,6 +48,7 @@ def _is_clean(sentence: str) -> bool:
         and sentence.count("“") == sentence.count("”")
         and sentence.count("(") == sentence.count(")")
         and sentence[0].isupper()
+        and sentence.split()[0].lower() not in _JOINING
         and not _MARKUP.search(sentence)
         and not _RUN_IN.search(sentence)
         and not mentions_harm(sentence)

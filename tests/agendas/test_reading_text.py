@@ -148,6 +148,7 @@ LEAD = "The council has approved five miles of new bike lanes."
         ("Read about five miles of new bike lanes at example.org today.", ""),
         ('The mayor called the five miles of new bike lanes "a triumph.', ""),
         ("New lanes approved The council has approved five miles of them.", ""),
+        ("But the council has approved five miles of new bike lanes.", ""),
         ("A cyclist was killed on the five miles of new bike lanes.", ""),
     ],
 )
