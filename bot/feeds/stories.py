@@ -19,7 +19,7 @@ from bot.feeds.words import content_words, numbers, overlap
 # Set on benchmarks/stories.jsonl and the reading corpus's held-out pairs.
 _SHARED_WORDS = 0.1
 _SAME_SUBJECT = 0.45  # cosine
-_RETOLD = 0.35
+_RETOLD = 0.6  # a second draft can be rejected, but a lost one is never seen
 _MOST_EMBEDDED = 8
 _MOST_JUDGED = 3
 

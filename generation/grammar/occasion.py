@@ -81,7 +81,9 @@ class Occasion:
             self.holds.add("strong")
         # Whatever hurts people on the other side, only the words written for that will do.
         is_glad_of_harm = request.stance < 0 < self.sentiment
-        harms = {"hardship", "injury", *([] if self.holds & _UNHARMED else ["mishap"])}
+        if is_glad_of_harm and {"side", "injured"} <= self.holds and "decisive" not in self.holds:
+            self.holds.add("injury")
+        harms = {"hardship", *([] if self.holds & _UNHARMED else ["injury", "mishap"])}
         self._required = harms & self.holds if is_glad_of_harm else set()
         self._weights: dict[str, float] = {}
 

@@ -25,7 +25,7 @@ _SEARCH = Search(roots=2, branching=2, width=12, depth=30, ceiling=5)
 _ATTEMPTS = 40
 # The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
 # added to it for a topic word, a word for the story's event, a second sentence and each new part.
-_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 1.8, 1.3
+_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 1.8, 1.9
 _WORN = 0.3  # taken off by the log of how often the corpus has the first three words
 _CHANCE = 1.0  # the spread of the noise on a score
 _PLAIN_OPENING = 0.6

@@ -179,8 +179,9 @@ def test_the_topic_model_settles_the_register():
 
 def test_nobody_gloats_over_an_injury_or_lost_jobs(voice):
     hurt = f"Avon captain ruled out\nHe has a knee injury. {MATCH}"
-    for text in many(voice, TEAM, 20, story=hurt, event="injury", stance=-2, sentiment=2):
-        assert re.search(r"injur|recover", text), text
+    for event in ("injury", ""):
+        for text in many(voice, TEAM, 20, story=hurt, event=event, stance=-2, sentiment=2):
+            assert re.search(r"injur|recover", text), text
     for text in many(voice, CYCLING, 20, story="Pit shuts\nIt will cut 300 jobs.", stance=-1):
         assert re.search(r"people|workers|affected|livelihoods|jobs|those facing", text), text
 
