@@ -113,6 +113,8 @@ def _traits(request: OpinionRequest, story: set[str]) -> set[str]:
     sort = next(sorts, kind) if kind in ("cause", "organisation") else kind
     if kind == "organisation" and sort not in ("sector", "service"):
         sort = kind  # "the Greens" are not people, nor "Unite" a measure
+    if sort == "service" and request.stance < 0:
+        sort = kind  # its opponents have no words of their own
     # A name that is not known to be a team's is one if it plays matches.
     has_played = request.event in ("result", "title") and sort in ("sector", "people")
     competes = request.event in _CONTESTS or ("sport" in story and kind == "person")

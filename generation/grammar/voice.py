@@ -24,8 +24,8 @@ DEFAULT_GRAMMAR = "lex"
 _SEARCH = Search(roots=2, branching=2, width=12, depth=30, ceiling=5)
 _ATTEMPTS = 40
 # The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
-# added to it for a topic word, a word for the story's event, a second sentence and each new part.
-_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 1.8, 1.9
+# added to it for a topic word, a word for the story's event, a second sentence and a new one.
+_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 2.8, 2.6
 _WORN = 0.3  # taken off by the log of how often the corpus has the first three words
 _CHANCE = 1.0  # the spread of the noise on a score
 _PLAIN_OPENING = 0.6
@@ -87,13 +87,14 @@ class Voice:
     ) -> Iterator[tuple[Tree, list[str]]]:
         def score(candidate: tuple[Tree, list[str]]) -> float:
             tree, words = candidate
+            sentences = sum(word in SENTENCE_ENDS for word in words)
             return (
                 self.trigrams.per_word(words)
                 + _ON_TOPIC * max(topic_words.get(word, 0.0) for word in words)
                 + _ON_THE_EVENT
                 * bool(presupposed_by(words) - {"story", "happening", "thing", "decisive"})
-                + _FULL * (not SENTENCE_ENDS.isdisjoint(words[:-1]))
-                + _NEW * min(len(parts(tree)) - 1, 2)
+                + _FULL * (sentences > 1)
+                + _NEW * (len(parts(tree)) > sentences)
                 - _WORN * math.log(self.trigrams.counts.get(" ".join(words[:3]), 1))
                 + rng.gauss(0, _CHANCE)
             )

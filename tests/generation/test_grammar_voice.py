@@ -115,6 +115,14 @@ def test_the_voice_knows_every_event_that_the_reader_names():
     assert {*content.EVENTS, content.COMMENT} - set(EVENTS) == {"other"}
 
 
+@pytest.mark.parametrize("topic", ["libraries", "spam", "Brexit", "tourism", "phones", "coal"])
+def test_every_sort_of_cause_has_wording_for_every_side(voice, topic):
+    rng = random.Random(0)
+    for event, stance, news in product(("", "comment", "fault", "jobs"), (2, -1), (1, 0, -1)):
+        asked = replace(CYCLING, topic=topic, event=event, stance=stance, sentiment=stance * news)
+        assert voice.write(asked, rng), asked
+
+
 def test_every_event_has_wording_for_every_side(voice):
     rng = random.Random(0)
     for event, request, stance, news in product(EVENTS, (CYCLING, TEAM), (2, -1), (1, 0, -1)):
