@@ -15,7 +15,7 @@ from agendas.reading.calibration import READING_FILE, Calibration, chance
 from agendas.reading.embeddings import Embedder
 from agendas.reading.excerpts import Excerpts
 from agendas.reading.inference import Floats, side_by_side
-from agendas.reading.judge import HYPOTHESIS, Judge, Verdict
+from agendas.reading.judge import HEAD_SIZES, HYPOTHESIS, Judge, Verdict
 from agendas.reading.model_files import load_arrays
 from agendas.reading.silence import (
     foreign_language,
@@ -54,7 +54,13 @@ class Reader:
         if models and not models.is_dir():
             raise AgendaError(f"{models} is not a folder of models. Make one with `kibitz train`.")
         required = ("head.weight", "head.bias", *Calibration.__dataclass_fields__)
-        return cls(TopicModel.load(models), load_arrays(READING_FILE, models, required))
+        weights = load_arrays(READING_FILE, models, required)
+        if len(weights["head.bias"]) != sum(HEAD_SIZES):
+            raise AgendaError(
+                f"{READING_FILE} in {models} is from another version of Kibitz. Delete it, or make"
+                " it again with `kibitz train reading`."
+            )
+        return cls(TopicModel.load(models), weights)
 
     def looks_relevant(self, agenda: Agenda, articles: Sequence[Article]) -> list[bool]:
         """A generous guess from a headline and teaser: is the whole page worth fetching?"""

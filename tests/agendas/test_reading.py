@@ -1,9 +1,11 @@
 """The reader with its real models, on stories that are not in its corpus."""
 
+import numpy as np
 import pytest
 
 from agendas.content import Article, News, Outcome
 from agendas.errors import AgendaError
+from agendas.reading.model_files import load_arrays, save_arrays
 from agendas.reading.reader import Reader
 from agendas.schema import Agenda, Topic
 from bot import models
@@ -207,4 +209,12 @@ def test_suggested_keywords_are_new_and_related(reader):
 def test_a_damaged_model_is_named(tmp_path):
     (tmp_path / "reading.npz").write_text("not a model")
     with pytest.raises(AgendaError, match=r"reading\.npz is damaged"):
+        Reader.load(tmp_path)
+
+
+def test_a_model_with_other_heads_is_refused(tmp_path):
+    weights = load_arrays("reading.npz", None, ())
+    small = {name: array for name, array in weights.items() if not name[0].isdigit()}
+    save_arrays("reading.npz", tmp_path, small | {"head.bias": np.zeros(4)})
+    with pytest.raises(AgendaError, match="from another version"):
         Reader.load(tmp_path)
