@@ -12,7 +12,7 @@ class News(StrEnum):
     UNSURE = "unsure"
 
 
-# What kind of news a story is for a topic. docs/reading.md defines each.
+# What kind of news a story is for a topic. docs/reading.md groups them.
 EVENTS = tuple(
     """result title preview injury signing departure talks penalty remarks call warning forecast
     earnings figures prices study poll funding cuts jobs expansion closure launch deal plan decision

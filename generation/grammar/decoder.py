@@ -19,9 +19,8 @@ class Search:
     branching: int = 3  # expansions drawn at each node
     width: int = 10  # k, the derivations that are carried on
     depth: int = 13
-    ceiling: float = (
-        math.inf
-    )  # on a count below the root, so that no stock phrase crowds out the rest
+    # On a count below the root, so that no stock phrase crowds out the rest.
+    ceiling: float = math.inf
 
 
 class Expansion(NamedTuple):
