@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from datetime import datetime
 
 from agendas.channels import DiscordSettings
@@ -39,9 +38,13 @@ class DiscordChannel(HookChannel[DiscordSettings]):
             raise RefusedError("Discord did not say which message it is, so delete it there")
         url = self.hook.url()
         self.hook.request("GET", url)  # so that a 404 below is the message's, not the webhook's
-        with suppress(GoneError):
-            path = f"{url.path.rstrip('/')}/messages/{post_id}"
+        path = f"{url.path.rstrip('/')}/messages/{post_id}"
+        try:
             self.hook.request("DELETE", url.copy_with(path=path))
+        except GoneError:  # Discord says the same of a deleted message and of another webhook's
+            raise RefusedError(
+                "it is already gone, or another webhook sent it. Look, and delete it in Discord"
+            ) from None
 
     def check(self, confirm: Confirm) -> str:
         self.hook.request("GET", self.hook.url())

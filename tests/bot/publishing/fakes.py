@@ -121,7 +121,7 @@ class FakeHook(Fake):
 class FakeDiscord(Fake):
     def __init__(self):
         super().__init__()
-        self.posts = {}
+        self.posts, self.senders = {}, {}
         self.settings = {"type": "discord", "url": f"{self.url}/api/webhooks/1/{SECRET}"}
 
     @property
@@ -132,8 +132,12 @@ class FakeDiscord(Fake):
         if request.method == "GET":
             return 200, {"id": "1"}
         if request.method == "DELETE":
-            return (200 if self.posts.pop(request.path.rpartition("/")[2], None) else 404), {}
+            hook, _, number = request.path.partition("/messages/")
+            if self.senders.get(number) == hook and self.posts.pop(number, None):
+                return 200, {}
+            return 404, {"message": "Unknown Message", "code": 10008}
         self.posts[number := str(next(self._ids))] = request.data
+        self.senders[number] = request.path
         return 200, {"id": number} if request.query.get("wait") == "true" else {}
 
 

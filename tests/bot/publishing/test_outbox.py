@@ -278,6 +278,21 @@ def test_retract_does_not_claim_a_post_that_is_at_the_channels_old_address(db, a
     assert feedparser.parse(moved["path"]).entries == []
 
 
+def test_retract_does_not_claim_a_message_that_another_discord_webhook_sent(
+    db, discord, monkeypatch
+):
+    bot = bot_with(db, {"type": "discord", "url": "${DISCORD_HOOK}"})
+    monkeypatch.setenv("DISCORD_HOOK", discord.settings["url"])
+    number = add_draft(bot)
+    deliver(bot, now())
+    monkeypatch.setenv("DISCORD_HOOK", f"{discord.url}/api/webhooks/2/{SECRET}")
+    assert results(controls.retract(bot, number)) == [("discord", "not deleted")]
+    assert len(discord.posts) == 1
+    monkeypatch.setenv("DISCORD_HOOK", discord.settings["url"])
+    assert results(controls.retract(bot, number)) == [("discord", "deleted")]
+    assert not discord.posts
+
+
 def test_a_retracted_post_is_not_listed_as_stuck(db, atom, webhook):
     bot = bot_with(db, atom, webhook)
     number = add_draft(bot)
