@@ -4,6 +4,7 @@ import io
 import json
 import re
 from calendar import timegm
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -50,6 +51,8 @@ _ZONES = {
     }.items()
     for zone in zones.split()
 }
+# 04/05/2026, 4.5.2026, 04-05-2026 and 2026/05/04, which feedparser misreads or cannot read.
+_IN_FIGURES = re.compile(r"\b(?:\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -229,9 +232,21 @@ def _date(text: str) -> datetime | None:
                 return moment.astimezone(UTC)
         except (ValueError, OverflowError):
             continue
+    if figures := _IN_FIGURES.search(text):
+        return _latest_meaning(figures[0])
     try:
         return (
             datetime.fromtimestamp(timegm(fields), UTC) if (fields := _parse_date(text)) else None
         )
     except (ValueError, OverflowError, OSError):
         return None
+
+
+def _latest_meaning(figures: str) -> datetime | None:
+    """So that an article is too old only if it is so whichever of day and month comes first."""
+    a, b, c = map(int, re.split(r"\D", figures))
+    moments = []
+    for year, month, day in [(a, b, c)] if a > 99 else [(c, b, a), (c, a, b)]:
+        with suppress(ValueError):
+            moments.append(datetime(year, month, day, 23, 59, 59, tzinfo=UTC))
+    return max(moments, default=None)

@@ -216,3 +216,23 @@ def test_damage_gives_storable_items_or_a_clear_error(document, at, length, junk
 def test_a_date_may_name_its_zone(time):
     feed = RSS_2.replace("10:30:00 +0100", time)
     assert parse_feed(feed.encode()).items[0].published_at == CAFE.published_at
+
+
+@pytest.mark.parametrize(
+    ("written", "day"),
+    [
+        ("04/05/2026", (2026, 5, 4)),
+        ("05/04/2026", (2026, 5, 4)),
+        ("4.5.2026", (2026, 5, 4)),
+        ("04-05-2026 10:30", (2026, 5, 4)),
+        ("Mon, 05/04/2026 - 10:30 PM", (2026, 5, 4)),
+        ("25/04/2026", (2026, 4, 25)),
+        ("04/25/2026", (2026, 4, 25)),
+        ("2026/04/05 10:30", (2026, 4, 5)),
+        ("31/02/2026", None),
+    ],
+)
+def test_a_date_in_figures_is_the_latest_moment_that_it_can_mean(written, day):
+    feed = RSS_2.replace("Mon, 04 May 2026 10:30:00 +0100", written)
+    expected = day and datetime(*day, 23, 59, 59, tzinfo=UTC)
+    assert parse_feed(feed.encode()).items[0].published_at == expected
