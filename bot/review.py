@@ -10,12 +10,13 @@ from sqlalchemy.orm import Session
 
 from agendas.content import ContentElement, News, Outcome, Reading
 from bot import models
-from bot.channels.fitting import fits
+from bot.channels.fitting import Length, lengths, reply_length
 from bot.commenting import RECENT_POSTS, RecentPosts, comment_on, describe_match
 from bot.context import Bot
 from bot.errors import BotError
 from bot.posts import Post
 from bot.store.drafts import DraftKind, DraftRow, DraftStatus
+from bot.store.mentions import MentionRow
 from bot.store.outcomes import CorrectionRow, OutcomeRow, element_from_json, element_to_json
 from bot.venue_posts import describe_again
 
@@ -83,12 +84,26 @@ def reopen(bot: Bot, draft_id: int) -> None:
         _await_review(_changeable(bot, session, draft_id))
 
 
+def measure(bot: Bot, text: str, draft: DraftRow | None = None) -> list[Length]:
+    """On each channel that the draft would go to with this text. A reply goes to one."""
+    if draft and draft.kind == DraftKind.REPLY:
+        with bot.db.reading() as session:
+            mention = session.scalar(select(MentionRow).filter_by(draft_id=draft.id))
+        if mention and (own := reply_length(bot.agenda, text, mention)):
+            return [own]
+    return lengths(bot.agenda, text)
+
+
 def edit(bot: Bot, draft_id: int, text: str) -> DraftRow:
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise BotError("A post cannot be empty. Reject the draft instead.")
-    if not fits(bot.agenda, text):
-        raise BotError("That text is too long for one of the agenda's channels. Shorten it.")
+    with bot.db.reading() as session:
+        draft = find_draft(bot, session, draft_id)
+    for channel, used, limit in measure(bot, text, draft):
+        if used > limit:
+            where = f" for {channel}" if bot.agenda.channels else ""
+            raise BotError(f"That text is too long{where}: {used} of {limit}. Shorten it.")
     with bot.db.writing() as session:
         draft = _changeable(bot, session, draft_id)
         draft.text = text

@@ -8,7 +8,6 @@ from sanic import Blueprint, HTTPResponse, json, redirect
 from sanic.exceptions import BadRequest, NotFound
 
 from bot import review
-from bot.channels.fitting import lengths
 from bot.delivery import controls
 from bot.delivery.overview import deliveries
 from bot.errors import OPERATOR_ERRORS, BotError
@@ -93,7 +92,8 @@ def decide(visit: Visit, number: str, action: str) -> HTTPResponse:
 @decisions.post("/length")
 @visiting
 def length(visit: Visit) -> HTTPResponse:
-    counts = lengths(visit.bot.agenda, visit.field("text") or "")
+    draft = load_draft(visit, number) if (number := visit.field("draft")) else None
+    counts = review.measure(visit.bot, visit.field("text") or "", draft)
     return json({"lengths": visit.fragment("lengths.html", counts=counts)})
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bot.channels.fitting import lengths
+from bot.review import measure
 from bot.web import typesetting
 
 _FONTS = {
@@ -57,5 +57,5 @@ def _environment() -> Environment:
     )
     # In every asset's address, so that a browser may keep them until Kibitz is upgraded.
     edition = hashlib.blake2b(b"".join(assets().values()), digest_size=6).hexdigest()
-    environment.globals.update(lengths=lengths, static=f"/static/{edition}")
+    environment.globals.update(measure=measure, static=f"/static/{edition}")
     return environment

@@ -3,8 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot import review
+from bot.channels.roster import Roster, destination_of
 from bot.delivery.outbox import deliver
 from bot.delivery.overview import deliveries
+from bot.store.mentions import MentionRow
 from tests.bot.web_desk import open_desk
 
 
@@ -60,6 +62,22 @@ def test_undo_works_on_a_reply_that_is_too_long_for_another_channel(desk):
     draft = desk.draft(kind="reply", status="approved", text="word " * 2000)
     desk.act(draft, "reopen")
     assert desk.stored(draft).status == "waiting"
+
+
+def test_a_reply_is_counted_for_its_own_channel_alone(desk):
+    reply, (_, webhook) = desk.draft(kind="reply"), Roster(desk.bot.agenda)
+    where = {"destination": destination_of(webhook), "channel": webhook.name, "thread": "1"}
+    who = {"agenda": reply.agenda, "post_id": "1", "person": "ann", "seen_at": reply.created_at}
+    desk.add(MentionRow(**where, **who, draft_id=reply.id))
+    page = desk.web.get(f"/a/town/drafts/{reply.id}").text
+    assert f'data-draft="{reply.id}"' in page and page.count(" / 5000") == 1
+
+    def counted(draft):
+        answer = desk.web.post("/a/town/length", data={"text": "Hello", "draft": draft})
+        return [name for name in ("atom", "webhook") if f"{name} 5 / " in answer.json()["lengths"]]
+
+    assert counted(reply.id) == ["webhook"]
+    assert counted(desk.draft().id) == counted("") == ["atom", "webhook"]
 
 
 def test_rewording_and_correcting_write_the_post_again(desk):

@@ -41,7 +41,7 @@ function recount(textarea) {
   clearTimeout(counts.get(textarea));
   const count = async () => {
     const text = textarea.value;
-    const body = new URLSearchParams({ text });
+    const body = new URLSearchParams({ text, draft: textarea.dataset.draft });
     const answer = await ask(`${home}/length`, { method: "POST", body });
     if (answer.ok && text === textarea.value) textarea.nextElementSibling.innerHTML = answer.lengths;
   };

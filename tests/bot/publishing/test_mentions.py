@@ -9,6 +9,7 @@ from bot.channels.mastodon import MastodonChannel
 from bot.chat.message import FAILED
 from bot.delivery.outbox import deliver
 from bot.delivery.overview import overview
+from bot.errors import BotError
 from bot.mentions import manners
 from bot.mentions.answering import answer_mentions
 from tests.bot.publishing.drafting import add_draft, bot_with, drafts, now, results, statuses
@@ -59,6 +60,21 @@ def test_under_review_a_reply_waits(db, chat, platform):
     review.approve(bot, [drafts(bot)[0].id], now())
     cycle(bot)
     assert len(platform.posts) == 1
+
+
+def test_an_edited_reply_must_fit_its_own_channel_alone(db, chat, mastodon, bluesky):
+    bot = bot_with(db, mastodon, bluesky)
+    mastodon.mention("Hello")
+    cycle(bot)
+    [reply], longest = drafts(bot), "x" * (500 - len("@ann "))
+    review.edit(bot, reply.id, longest)
+    with pytest.raises(BotError, match="too long for mastodon"):
+        review.edit(bot, reply.id, f"{longest}x")
+    with pytest.raises(BotError, match="too long for bluesky"):
+        review.edit(bot, add_draft(bot, status="waiting"), longest)
+    review.approve(bot, [reply.id], now())
+    cycle(bot)
+    assert mastodon.texts == [f"@ann {longest}"]
 
 
 @pytest.mark.parametrize(
