@@ -94,16 +94,20 @@ def measure(bot: Bot, text: str, draft: DraftRow | None = None) -> list[Length]:
     return lengths(bot.agenda, text)
 
 
+def check_length(bot: Bot, text: str, draft: DraftRow | None = None) -> None:
+    for channel, used, limit in measure(bot, text, draft):
+        if used > limit:
+            where = f" for {channel}" if bot.agenda.channels else ""
+            raise BotError(f"That text is too long{where}: {used} of {limit}. Shorten it.")
+
+
 def edit(bot: Bot, draft_id: int, text: str) -> DraftRow:
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise BotError("A post cannot be empty. Reject the draft instead.")
     with bot.db.reading() as session:
         draft = find_draft(bot, session, draft_id)
-    for channel, used, limit in measure(bot, text, draft):
-        if used > limit:
-            where = f" for {channel}" if bot.agenda.channels else ""
-            raise BotError(f"That text is too long{where}: {used} of {limit}. Shorten it.")
+    check_length(bot, text, draft)
     with bot.db.writing() as session:
         draft = _changeable(bot, session, draft_id)
         draft.text = text

@@ -5,12 +5,10 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import AgendaPath
+from bot.cli.options import AgendaPath, DraftId
 from bot.cli.output import out, warn
 
 app = typer.Typer()
-
-DraftId = Annotated[int, typer.Argument(metavar="ID", help="The draft's number.")]
 
 
 @app.command()

@@ -11,13 +11,12 @@ from bot.cli.draft_view import (
     print_draft,
     print_explanation,
 )
-from bot.cli.options import AgendaPath, AsJson, Seed
+from bot.cli.options import AgendaPath, AsJson, DraftId, Seed
 from bot.cli.output import err, out, print_json, warn
 from bot.cli.startup import open_bot
 
 app = typer.Typer()
 
-DraftId = Annotated[int, typer.Argument(metavar="DRAFT", help="A number from `kibitz drafts`.")]
 DraftIds = Annotated[
     list[int], typer.Argument(metavar="DRAFT...", help="Numbers from `kibitz drafts`.")
 ]

@@ -5,13 +5,12 @@ import threading
 from contextlib import ExitStack
 from dataclasses import asdict
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.logs import show_activity
-from bot.cli.options import AgendaPath, AsJson, Seed
+from bot.cli.options import AgendaPath, AgendaPaths, AsJson, Seed
 from bot.cli.output import err, out, print_json, progress
 from bot.cli.startup import action_runner, open_bot
 
@@ -24,7 +23,7 @@ app = typer.Typer()
 
 @app.command()
 def run(
-    agendas: Annotated[list[Path], typer.Argument(metavar="AGENDA...", help="YAML files.")],
+    agendas: AgendaPaths,
     once: Annotated[bool, typer.Option("--once", help="Do one round and stop.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what one round would do, and change nothing.")

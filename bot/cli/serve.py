@@ -2,13 +2,12 @@
 
 import os
 import signal
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.logs import show_activity
-from bot.cli.options import Seed
+from bot.cli.options import AgendaPaths, Seed
 from bot.cli.output import err, warn
 from bot.cli.startup import action_runner
 
@@ -20,7 +19,7 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    agendas: Annotated[list[Path], typer.Argument(metavar="AGENDA...", help="YAML files.")],
+    agendas: AgendaPaths,
     host: Annotated[
         str, typer.Option(help="Where to listen. Beyond this machine, set KIBITZ_TOKEN.")
     ] = "127.0.0.1",

@@ -9,8 +9,9 @@ from bot.channels.social import Mention, SocialChannel
 from bot.channels.spans import agenda_tokens, printable
 from bot.context import Bot
 from bot.errors import BotError
+from bot.holding import first_status
 from bot.mentions.manners import MAX_QUESTION, links_in, question_of, repeats
-from bot.store.drafts import DraftKind, DraftRow, DraftStatus
+from bot.store.drafts import DraftKind, DraftRow
 
 
 def draft_reply(
@@ -39,12 +40,11 @@ def draft_reply(
         held = "it is about something that a stranger supplied"
     if not (text := _join_what_fits(parts, fits)):
         raise BotError("no answer fitted without repeating what they supplied")
-    approved = bot.agenda.publish == "auto" and not held
     return DraftRow(
         agenda=bot.agenda.key,
         kind=DraftKind.REPLY,
         occasion=f"mention {mention.id} by {mention.person}",
-        status=DraftStatus.APPROVED if approved else DraftStatus.WAITING,
+        status=first_status(bot.agenda, held),
         held_because=held,
         text=text,
         title=f"Reply to {printable(mention.name)} on {channel.name}",

@@ -5,9 +5,9 @@ from datetime import datetime
 from sqlalchemy import select
 
 from agendas.content import Outcome
-from bot.channels.fitting import fits
 from bot.context import Bot
 from bot.errors import BotError
+from bot.review import check_length
 from bot.store.drafts import DraftKind, DraftRow, DraftStatus
 from bot.store.outcomes import OutcomeRow
 
@@ -32,8 +32,7 @@ def unanswered_stories(bot: Bot, now: datetime) -> list[OutcomeRow]:
 
 def answer(bot: Bot, article_id: int, text: str, now: datetime) -> DraftRow:
     """Make a draft of the operator's words. It waits for approval like any other."""
-    if not fits(bot.agenda, text):
-        raise BotError("That text is too long for one of the agenda's channels. Shorten it.")
+    check_length(bot, text)
     occasion = {"agenda": bot.agenda.key, "occasion": _occasion(article_id)}
     with bot.db.writing() as session:
         story = session.get(OutcomeRow, (bot.agenda.key, article_id))
