@@ -32,6 +32,8 @@ def _describe(command: Any, path: str) -> Iterator[str]:
     for param in command.params:
         is_option = param.param_type_name == "option"
         name = param.opts[0] if is_option else param.metavar or param.name.upper()
+        if is_option and param.default is True:  # so only its negative form does anything
+            name += f"`, `{param.secondary_opts[0]}"
         notes = [param.help]
         if get_origin(annotation := param.type_descriptor.annotation) is Literal:
             choices = get_args(annotation)

@@ -130,7 +130,7 @@ def nlg(
         Path | None, typer.Option(help="Your domain.yml, for the responses that are not Kibitz's.")
     ] = None,
     host: Annotated[str, typer.Option(help="It has no login: keep it private.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 5056,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 5056,
     seed: Seed = None,
 ) -> None:
     """Serve Rasa's NLG endpoint, so that an assistant's responses can use the generators."""

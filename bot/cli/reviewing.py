@@ -26,7 +26,7 @@ DraftIds = Annotated[
 def drafts(
     agenda: AgendaPath,
     everything: Annotated[
-        bool, typer.Option("--all", help="Include published, rejected and expired ones.")
+        bool, typer.Option("--all", help="Include published, rejected, expired and retracted ones.")
     ] = False,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the newest so many.")] = None,
     as_json: AsJson = False,
