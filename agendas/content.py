@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 
 class News(StrEnum):
@@ -20,6 +21,10 @@ EVENTS = tuple(
     breakthrough gathering election feature other""".split()  # noqa: SIM905
 )
 COMMENT = "comment"  # words and not deeds, of no one clear kind
+
+# `serious` is a weighty subject, and with `harm` the news is that people are hurt or at risk.
+Gravity = Literal["ordinary", "serious", "harm"]
+_SURE = 0.8  # a confidence
 
 
 class Outcome(StrEnum):
@@ -50,6 +55,12 @@ class ContentElement:
     words: tuple[str, ...] = ()  # those that matched, as the article has them
     evidence: str = ""  # the sentence that decided it
     event: str = ""  # one of EVENTS or COMMENT, where that is clear
+    gravity: Gravity = "ordinary"
+
+    @property
+    def is_tentative(self) -> bool:
+        """Good or bad, but only probably: to be worded with care, and reviewed."""
+        return self.news is not News.UNSURE and self.confidence < _SURE
 
 
 @dataclass(frozen=True)
@@ -69,3 +80,7 @@ class Reading:
     hardship: bool = False  # job losses and the like, which are not to be cheered unreviewed
     topic_words: dict[str, float] = field(default_factory=dict)  # lemma weights, for Equation 5
     quotation: str = ""  # the article's exact words, for a post on the first match
+
+    @property
+    def hurts_people(self) -> bool:
+        return self.hardship or self.matches[0].gravity == "harm"

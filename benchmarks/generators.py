@@ -46,9 +46,7 @@ def time_comments(data: Path, llm: SmallLlm) -> tuple[list[float], Timings]:
         if verdict.post:
             ours["A matched article, read and answered"].append(seconds)
             match = verdict.matches[0]
-            briefs.append(
-                Brief(article, match.topic, match.news, {}, recent.opinions, event=match.event)
-            )
+            briefs.append(Brief.on(article, match, recent_opinions=recent.opinions))
             stance = next(t.stance for t in bot.agenda.topics if t.name == match.topic)
             chats.append([comment_prompt(article, match.topic, stance)])
         elif not verdict.matches:

@@ -3,13 +3,15 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from itertools import islice
 
 from agendas.content import Article, ContentElement, Outcome, Reading
 from bot.context import Bot
 from bot.posts import Brief, Post
 from bot.runner import run_action
 
-RECENT_POSTS = 50
+RECENT_POSTS = 1000
+_POSTS_BETWEEN_REPEATS = 3  # of one point
 
 
 @dataclass(frozen=True)
@@ -35,22 +37,20 @@ class RecentPosts:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return tuple(text for _, text in self._said)
+        return tuple(text for _, text in islice(self._said, _POSTS_BETWEEN_REPEATS))
 
 
 def comment_on(bot: Bot, article: Article, reading: Reading, recent: RecentPosts) -> Verdict:
     if reading.silence:
         return Verdict(reading.silence.outcome, reading.silence.reason, reading.matches)
     match = reading.matches[0]
-    brief = Brief(
+    brief = Brief.on(
         article,
-        match.topic,
-        match.news,
-        reading.topic_words,
-        recent.opinions,
-        recent.texts,
-        match.event,
-        reading.quotation,
+        match,
+        topic_words=reading.topic_words,
+        recent_opinions=recent.opinions,
+        recent_posts=recent.texts,
+        quotation=reading.quotation,
     )
     responses = run_action(bot, "action_comment", {"brief": asdict(brief)}).responses
     if not responses:
@@ -64,4 +64,4 @@ def comment_on(bot: Bot, article: Article, reading: Reading, recent: RecentPosts
 def describe_match(match: ContentElement) -> str:
     if match.news == "unsure":
         return f"about {match.topic}, but not clearly good or bad for it"
-    return f"{match.news} news for {match.topic}"
+    return f"{'probably ' * match.is_tentative}{match.news} news for {match.topic}"

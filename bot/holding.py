@@ -18,10 +18,10 @@ def reason_to_hold(agenda: Agenda, reading: Reading, *, backlog: bool) -> str:
         for match in reading.matches
         if (topic := agenda.topic(match.topic))
     ]
-    if reading.matches[0].news is News.UNSURE:
+    if reading.matches[0].news is News.UNSURE or reading.matches[0].is_tentative:
         return "it is unclear whether this news is good or bad"
-    if sentiments[0] > 0 and reading.hardship:
-        return "it welcomes a story of hardship"
+    if sentiments[0] > 0 and reading.hurts_people:
+        return "the story helps your side but tells of hardship or harm"
     if min(sentiments) < 0 < max(sentiments):
         return "the story pulls your topics opposite ways"
     if backlog and agenda.publish == "auto":

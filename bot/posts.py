@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import product
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
-from agendas.content import Article, News
+from agendas.content import Article, ContentElement, Gravity, News
 from agendas.schema import Topic
 from agendas.xor import xor
 from bot import models
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from generation.grammar.voice import Opinion
 
 OPINION_LENGTHS = (220, 120, 70)  # tried in turn, to make room for what follows
-POSTS_BETWEEN_REPEATS = 3  # of one point
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,16 @@ class Brief:
     news: News
     topic_words: dict[str, float] = field(default_factory=dict)
     recent_opinions: tuple[str, ...] = ()  # newest first
-    recent_posts: tuple[str, ...] = ()
+    recent_posts: tuple[str, ...] = ()  # whose points are not made again
     event: str = ""
     quotation: str = ""
+    gravity: Gravity = "ordinary"
+    is_tentative: bool = False
+
+    @classmethod
+    def on(cls, article: Article, match: ContentElement, **more: Any) -> Self:
+        read = {"event": match.event, "gravity": match.gravity, "is_tentative": match.is_tentative}
+        return cls(article, match.topic, match.news, **read | more)
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,8 @@ def write_opinion(bot: Bot, brief: Brief, rng: Random, max_length: int) -> "Opin
         max_length=max_length,
         recent=brief.recent_opinions,
         event=brief.event,
+        gravity=brief.gravity,
+        is_tentative=brief.is_tentative,
     )
     return models.voice(bot.agenda.voice, bot.grammar).write(request, rng)
 
@@ -87,7 +95,7 @@ def _topic_of(bot: Bot, brief: Brief) -> Topic:
 def _additions(topic: Topic, brief: Brief) -> Iterator[str]:
     """What may follow the opinion, best first, ending with nothing."""
     point = models.reader().best_point(topic, brief.article)
-    if point and not any(point in post for post in brief.recent_posts[:POSTS_BETWEEN_REPEATS]):
+    if point and not any(point in post for post in brief.recent_posts):
         yield as_sentence(point)
     if quotation := brief.quotation:
         # A stop that the speaker's words lack goes outside them, so that they stay exact.

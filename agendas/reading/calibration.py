@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 
-from agendas.content import COMMENT, EVENTS
+from agendas.content import COMMENT, EVENTS, Gravity
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 
@@ -17,10 +17,11 @@ READING_FILE = "reading.npz"
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
 ABOUT = 0.95  # feeds hold far more stories that are merely near a topic than the corpus does
-DEFINITE = 0.8
+DEFINITE = 0.5
 CLEAR_EVENT = 0.7
 SENSITIVE = 0.05
 HARDSHIP = 0.07
+HARM, SERIOUS = 0.2, 0.4  # low, since needless sobriety costs little
 _KINDS_OF_COMMENT = [EVENTS.index(name) for name in ("remarks", "call", "warning", "feature")]
 
 
@@ -32,6 +33,7 @@ class Calibration:
     about: Floats
     sensitive: Floats
     sharpness: Floats  # the inverse temperatures of the direction and the event
+    gravity: Floats  # a row for each, from ordinary to harm
 
     @classmethod
     def of(cls, weights: Mapping[str, Floats]) -> Self:
@@ -51,12 +53,21 @@ class Calibration:
         good, bad, _ = softmax(self.sharpness[0] * verdict.direction)
         return float(good), float(bad)
 
+    def gravity_of(self, embedding: Floats, verdict: Verdict) -> Gravity:
+        signs = np.append(gravity_signs(embedding, verdict), 1)
+        _, serious, harm = softmax(np.einsum("ij,j", self.gravity, signs))
+        return "harm" if harm >= HARM else "serious" if serious + harm >= SERIOUS else "ordinary"
+
     def event(self, verdict: Verdict) -> str:
         """Empty unless it is clear."""
         chances = softmax(self.sharpness[1] * verdict.event)
         if chances.max() >= CLEAR_EVENT:
             return EVENTS[int(chances.argmax())]
         return COMMENT if chances[_KINDS_OF_COMMENT].sum() >= 0.5 else ""
+
+
+def gravity_signs(embedding: Floats, verdict: Verdict) -> Floats:
+    return np.concatenate([embedding, verdict.gist, verdict.sensitive, verdict.hardship])
 
 
 def chance(logit: Floats) -> float:

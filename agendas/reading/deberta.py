@@ -142,10 +142,12 @@ class Stack:
 
         self._layers = side_by_side(load, numbers)
 
-    def run(self, states: Floats) -> Floats:
+    def run(self, embedded: Floats) -> list[Floats]:
+        """The states after each layer, tokens × WIDTH."""
+        states = [embedded]
         for layer in self._layers:
-            states = layer.run(None, {"x": states})[0]  # tokens × WIDTH
-        return states
+            states += layer.run(None, {"x": states[-1]})
+        return states[1:]
 
     def _build(self, number: int, adapter: Mapping[str, Floats]) -> bytes:
         tensors = self._checkpoint.layer(number)

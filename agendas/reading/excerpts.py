@@ -8,7 +8,7 @@ from agendas.content import News
 from agendas.reading.aboutness import TopicProfile
 from agendas.reading.calibration import Calibration
 from agendas.reading.judge import HYPOTHESIS, USES, Judge
-from agendas.reading.quotations import reported_sentences, standalone_quotations
+from agendas.reading.quotations import quotable_lead, standalone_quotations
 from agendas.reading.story import Story
 from agendas.schema import Stance
 
@@ -41,11 +41,10 @@ class Excerpts:
 
     def quotation(self, stance: Stance, news: News) -> str:
         """The first that stands alone, bears out the reading and gives the other side no voice."""
-        story, is_named_in = self._story, self._profile.is_named_in
-        lead, *later = reported_sentences(story) or [""]
-        spoken = list(filter(is_named_in, standalone_quotations(story)))
+        spoken = list(filter(self._profile.is_named_in, standalone_quotations(self._story)))
+        lead = quotable_lead(self._story)
         lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
-        offered = dict.fromkeys([lead, *spoken, *filter(is_named_in, later)])
+        offered = dict.fromkeys([lead, *spoken])
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
         for sentence in list(filter(None, offered))[:_MOST_JUDGED]:
             use = dict(zip(USES, softmax(self._ask(sentence).use), strict=True))

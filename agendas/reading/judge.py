@@ -1,6 +1,6 @@
 """The close reading: one pass of DeBERTa over a passage and a topic, or over two stories."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple, Self
 
@@ -26,13 +26,16 @@ class Verdict(NamedTuple):
     sensitive: Floats
     hardship: Floats
     retold: Floats  # whether two stories report the same news
+    gist: Floats  # no logits: the mean states of some layers, for a regression
 
     @classmethod
-    def of(cls, logits: Floats) -> Self:
-        return cls(*np.split(logits, list(accumulate(HEAD_SIZES))[:-1]))
+    def of(cls, logits: Floats, gist: Sequence[Floats] = ()) -> Self:
+        return cls(*np.split(np.concatenate([logits, *gist]), list(accumulate(HEAD_SIZES))))
 
 
+HEADS = Verdict._fields[:-1]
 HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1)
+_GIST_LAYERS = (5, 9)  # the last ones have been trained to forget what the heads do not ask
 
 
 class Judge:
@@ -45,9 +48,10 @@ class Judge:
 
     def ask(self, premise: str, hypothesis: str) -> Verdict:
         ids = self._tokenizer.encode(premise, hypothesis)
-        first = self._layers.run(self._checkpoint.embed(ids))[0]
-        pooled = _affine(first, *self._pooler)
-        return Verdict.of(_affine(pooled * ndtr(pooled), *self._head))  # GELU
+        states = self._layers.run(self._checkpoint.embed(ids))
+        pooled = _affine(states[-1][0], *self._pooler)
+        gist = [states[layer].mean(axis=0) for layer in _GIST_LAYERS]
+        return Verdict.of(_affine(pooled * ndtr(pooled), *self._head), gist)  # GELU
 
 
 def _affine(vector: Floats, weight: Floats, bias: Floats) -> Floats:

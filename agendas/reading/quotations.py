@@ -1,7 +1,6 @@
 """Sentences that are whole and clean enough to be lifted out of a story."""
 
 import re
-from itertools import dropwhile
 
 from agendas.reading.silence import mentions_harm
 from agendas.reading.story import Story
@@ -20,39 +19,32 @@ _LEANING_WORDS = """i me my mine myself we us our ours ourselves you your yours 
     yesterday both why one"""
 _LEANING = frozenset(_LEANING_WORDS.split())
 _JOINING = frozenset(["and", "but", "so", "or", "yet", "because", "which", "not", "yes", "no"])
-_DEBRIS = re.compile(r"[\[\](){}<>@#*_/\\|=]|\.\.|…|\w\.\w| -|- ")
+_DEBRIS = re.compile(r"[()/]|\w\.\w| -|- ")
 
-_REPORTED_WORDS, _LONGEST_REPORT = range(7, 37), 220  # the second in characters
-_EARLY_SENTENCES = 4  # later ones are background, and mislead on their own
+_LEAD_WORDS, _LONGEST_LEAD = range(7, 37), 220  # the second in characters
 _PLACE = r"(?:[A-Z\d][\w.]{0,20},? )"
 _AGENCY = r"(?:\([A-Za-z .]{2,20}\)\s*[-–—:]*(?=\s*[A-Z])|/[A-Z]+/\.?)"
 _DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+(?=\s*[A-Z]))\s*")
 _MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;]-|\w- |\?\w|^Share ")
 _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
+_SMALL = "(?:the|an?|of|to|in|on|at|by|be|is|was|are|and|for|from|that|with|ha[sd]|have|said|will)"
+# A doubled phrase, or a hyphen where a scraper lost a space.
+_GARBLED = re.compile(rf"\b(\w+(?: \w+)?) \1\b|(?<!-)\b{_SMALL}-|-{_SMALL} ")
 
 
-def reported_sentences(story: Story) -> list[str]:
-    """The early ones, in the article's own voice. The lead's place is empty if it will not do."""
-    early = story.sentences[bool(story.title) :][:_EARLY_SENTENCES]
-    bare = (_DATELINE.sub("", sentence) for sentence in early)
-    told = dropwhile(lambda sentence: len(sentence.split()) < 5, bare)  # datelines and bylines
-    return [sentence if _is_clean(sentence) else "" for sentence in told]
-
-
-def _is_clean(sentence: str) -> bool:
-    return (
-        len(sentence.split()) in _REPORTED_WORDS
-        and len(sentence) <= _LONGEST_REPORT
-        and sentence.rstrip('"”').endswith(".")
-        and sentence.count('"') % 2 == 0
-        and sentence.count("“") == sentence.count("”")
-        and sentence.count("(") == sentence.count(")")
-        and sentence[0].isupper()
-        and sentence.split()[0].lower() not in _JOINING
-        and not _MARKUP.search(sentence)
-        and not _RUN_IN.search(sentence)
-        and not mentions_harm(sentence)
+def quotable_lead(story: Story) -> str:
+    """The first sentence, if it will do. Later ones lean on it, and mislead on their own."""
+    bare = (_DATELINE.sub("", sentence) for sentence in story.sentences[bool(story.title) :][:3])
+    lead = next((sentence for sentence in bare if len(sentence.split()) >= 5), "")  # no byline
+    is_whole = (
+        len(lead.split()) in _LEAD_WORDS
+        and len(lead) <= _LONGEST_LEAD
+        and lead.rstrip('"”').endswith(".")
+        and lead.count('"') % 2 == 0
+        and lead.count("“") == lead.count("”")
+        and lead.count("(") == lead.count(")")
     )
+    return lead if is_whole and _is_clean(lead) and not _RUN_IN.search(lead) else ""
 
 
 def standalone_quotations(story: Story) -> list[str]:
@@ -71,13 +63,20 @@ def standalone_quotations(story: Story) -> list[str]:
 
 
 def _stands_alone(sentence: str) -> bool:
-    spoken = [word.text.lower() for word in words(sentence)]
     return (
         len(sentence.split()) in _WORDS
-        and sentence[0].isupper()
+        and _is_clean(sentence)
         and not sentence.endswith("?")
-        and _LEANING.isdisjoint(spoken)
-        and spoken[0] not in _JOINING
+        and _LEANING.isdisjoint(word.text.lower() for word in words(sentence))
         and not _DEBRIS.search(sentence)
+    )
+
+
+def _is_clean(sentence: str) -> bool:
+    return (
+        sentence[0].isupper()
+        and words(sentence)[0].text.lower() not in _JOINING
+        and not _MARKUP.search(sentence)
+        and not _GARBLED.search(sentence)
         and not mentions_harm(sentence)
     )

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
-from agendas.content import Article, ContentElement, News, Outcome, Reading, Silence
+from agendas.content import Article, ContentElement, Gravity, News, Outcome, Reading, Silence
 from agendas.errors import AgendaError
 from agendas.reading import calibration
 from agendas.reading.aboutness import Contents, TopicProfile
@@ -85,9 +85,12 @@ class Reader:
         """The probabilities of good and of bad news, taking the article to be on the topic."""
         return self._calibration.direction(self._ask(Story.of(article), self._profile(topic)))
 
-    def event(self, topic: Topic, article: Article) -> str:
-        """What kind of news it is, taking the article to be on the topic."""
-        return self._calibration.event(self._ask(Story.of(article), self._profile(topic)))
+    def occasion(self, topic: Topic, article: Article) -> tuple[str, Gravity]:
+        """What kind of news it is and how grave, taking the article to be on the topic."""
+        contents = self._contents(Story.of(article))
+        verdict = self._ask(contents.story, self._profile(topic))
+        gravity = self._calibration.gravity_of(contents.embedding, verdict)
+        return self._calibration.event(verdict), gravity
 
     def suggest_keywords(self, topic: Topic, count: int = 6) -> list[str]:
         """The topic model's words that are near the topic in meaning and go with its words."""
@@ -146,7 +149,7 @@ class Reader:
             silence = Silence(Outcome.SENSITIVE, sensitive_reason(story))
         excerpts = {c.profile: self._excerpts(story, c.profile) for c in matched}
         elements = {
-            c.profile: self._element(c, story, excerpts[c.profile], silenced=bool(silence))
+            c.profile: self._element(c, contents, excerpts[c.profile], silenced=bool(silence))
             for c in matched
         }
         ranked = sorted(
@@ -192,14 +195,14 @@ class Reader:
         return candidates, why_not
 
     def _element(
-        self, candidate: _Candidate, story: Story, excerpts: Excerpts, silenced: bool
+        self, candidate: _Candidate, contents: Contents, excerpts: Excerpts, silenced: bool
     ) -> ContentElement:
         good, bad = self._calibration.direction(candidate.verdict)
         news = News.GOOD if good > bad else News.BAD
         confidence = candidate.about * max(good, bad)  # a weak match is never a sure reading
         if confidence < calibration.DEFINITE:
             news = News.UNSURE
-        matched = {m.text.lower(): m.text for m in candidate.profile.mentions(story)}
+        matched = {m.text.lower(): m.text for m in candidate.profile.mentions(contents.story)}
         return ContentElement(
             topic=candidate.profile.name,
             news=news,
@@ -207,6 +210,7 @@ class Reader:
             words=tuple(matched.values()),
             evidence=excerpts.evidence(News.UNSURE if silenced else news),
             event=self._calibration.event(candidate.verdict),
+            gravity=self._calibration.gravity_of(contents.embedding, candidate.verdict),
         )
 
     def _ask(self, story: Story, profile: TopicProfile) -> Verdict:

@@ -66,11 +66,12 @@ def comment_on_shared(dialogue: Dialogue) -> None:
         stay_silent(dialogue, reading.silence.outcome)
         return
     match = reading.matches[0]
-    # Nobody reviews a chat answer, so a story of hardship gets the stance and no cheer.
-    news = News.UNSURE if reading.hardship else match.news
+    # Nobody reviews a chat answer, so harm or a doubtful reading gets the stance and no cheer.
+    if reading.hurts_people or match.is_tentative:
+        match = replace(match, news=News.UNSURE)
     said = tuple(dialogue.memory.wordings)
-    brief = Brief(article, match.topic, news, reading.topic_words, said, event=match.event)
-    reasons = _evidence(dialogue, replace(match, news=news), may_quote=not dialogue.audience.public)
+    brief = Brief.on(article, match, topic_words=reading.topic_words, recent_opinions=said)
+    reasons = _evidence(dialogue, match, may_quote=not dialogue.audience.public)
     post = None if dialogue.audience.public else write_post(bot, brief)
     if post:
         dialogue.say(post.text)
@@ -103,7 +104,7 @@ def give_news(dialogue: Dialogue) -> None:
     headline = f"“{story.article.title}”" if story.article.title else ""
     told = " ".join(filter(None, (lead, headline, story.article.url)))
     dialogue.say(told if dialogue.has_room_for(told) else f"{lead} {story.article.url or headline}")
-    brief = Brief(story.article, story.match.topic, story.match.news, event=story.match.event)
+    brief = Brief.on(story.article, story.match)
     reasons = _evidence(dialogue, story.match, may_quote=True)
     wording = opinion_on(dialogue, brief, OPINION_LENGTHS[1]) or ""
     if wording:
@@ -156,7 +157,7 @@ def _remember(
     dialogue.turn_to(
         Subject(
             wording=wording,
-            brief=Brief(opening, topic.name, brief.news, brief.topic_words, event=brief.event),
+            brief=replace(brief, article=opening, recent_opinions=()),
             reasons=list(dict.fromkeys([*reasons, *points])) or [plain_stance(dialogue, topic)],
             from_stranger=from_stranger,
         )

@@ -28,11 +28,16 @@ Classifier = Callable[[list[str]], list[int]]  # 1 for a positive text, -1 for a
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _NEWS = {"good": News.GOOD, "bad": News.BAD, "unclear": News.UNSURE}
-_STORY = "Something has changed\nIt was announced earlier."
+_STORY = "Something has been decided\nIt was announced earlier."
 _CAUSE = OpinionRequest("cycling", "cause", False, 0, 0, _STORY)
 _TEAM = OpinionRequest("Arsenal", "team", True, 0, 0, _STORY)
+_FIRM = OpinionRequest("Microsoft", "organisation", False, 0, 0, _STORY)
 # An event narrows the wording, and a match result narrows it most.
-VARIETY_STORIES = (_CAUSE, replace(_CAUSE, event="decision"), _TEAM, replace(_TEAM, event="result"))
+VARIETY_STORIES = (
+    *(_CAUSE, replace(_CAUSE, event="decision")),
+    *(_TEAM, replace(_TEAM, event="result")),
+    _FIRM,
+)
 
 
 @dataclass(frozen=True)
@@ -60,12 +65,11 @@ def labelled_requests(labels: Path, articles: Path | None) -> list[OpinionReques
     for example in labelled:
         story = f"{example.article.title}\n{example.article.text}"
         form, words = infer_form(example.agenda_topic), model.top_words(model.infer(story))
-        event = reader.event(example.agenda_topic, example.article)
+        event, gravity = reader.occasion(example.agenda_topic, example.article)
         for stance in Stance:
             sentiments = stance.sentiment, xor(stance, _NEWS[example.label])
-            requests.append(
-                OpinionRequest(example.topic, *form, *sentiments, story, words, event=event)
-            )
+            request = OpinionRequest(example.topic, *form, *sentiments, story, words)
+            requests.append(replace(request, event=event, gravity=gravity))
     return requests
 
 

@@ -103,22 +103,26 @@ def civility(words: Sequence[str]) -> str | None:
 
 
 class Repeats:
-    """Nothing recent is said again, and the latest lend no sentence or opening either."""
+    """The latest opinions are never said again. Older ones, and their parts, only if need be."""
 
-    _SENTENCES, _OPENINGS = 12, 36  # how many opinions back each is remembered
+    # How many opinions back each is remembered.
+    _FORBIDDEN, _SENTENCES, _OPENINGS, _ON_THE_TOPIC = 50, 12, 36, 200
 
-    def __init__(self, recent: Sequence[str]) -> None:
+    def __init__(self, recent: Sequence[str], topic: str) -> None:
+        self.forbidden = set(recent[: self._FORBIDDEN])
         self._whole = set(recent)
-        self._sentences = {s for text in recent[: self._SENTENCES] for s in sentences_of(text)}
+        self._sentences = {
+            sentence
+            for age, text in enumerate(recent[: self._ON_THE_TOPIC])
+            for sentence in sentences_of(text)
+            if age < self._SENTENCES or topic in sentence
+        }
         self._openings = set(map(opening, recent[: self._OPENINGS]))
 
-    def exact(self, text: str) -> str | None:
-        return "was said recently" if text in self._whole else None
-
-    def partial(self, text: str) -> str | None:
-        if opening(text) in self._openings or not self._sentences.isdisjoint(sentences_of(text)):
-            return "sounds like a recent one"
-        return None
+    def staleness(self, text: str) -> int:
+        """0 if it is fresh. A whole opinion counts most, then an opening, then a sentence."""
+        shares_sentence = not self._sentences.isdisjoint(sentences_of(text))
+        return 4 * (text in self._whole) + 2 * (opening(text) in self._openings) + shares_sentence
 
 
 def opening(text: str) -> str:

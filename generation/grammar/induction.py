@@ -8,7 +8,7 @@ from generation.grammar import storage
 from generation.grammar.annotation import Sentiment
 from generation.grammar.corpus import Line
 from generation.grammar.joints import Jointed
-from generation.grammar.occasion import presupposed_by
+from generation.grammar.occasion import presupposed_by, tones_of
 from generation.grammar.parsing import Token
 from generation.grammar.rules import Example, RuleTable
 from generation.grammar.stories import STORIES
@@ -39,7 +39,8 @@ def examples(line: Line, tokens: Sequence[Token]) -> Iterator[Example]:
     presupposed = presupposed_by(words) - ({"story"} if line.sentiment else set())
     named = {name for condition in line.conditions for name in condition.split("|")}
     needed = sorted(each for each in presupposed if named.isdisjoint(each.split("|")))
-    licence = " ".join([*line.conditions, *needed])
+    tones = [] if line.is_own else [tone for tone in tones_of(words) if tone not in named]
+    licence = " ".join([*line.conditions, *needed, *tones])
     jointed = Jointed(line, tokens, lexicon_sentiment())
     if line.place == "opening":
         yield Example(jointed.as_opening(), licence, is_root=False)

@@ -31,12 +31,16 @@ _VERDICT = _cue(
 _COMPLEMENTS = {
     "HOPE": _cue(r"(?:we|'s|we \S+|we \w+ \w+) (?:hope|hoping)|(?:fingers crossed|hope is) that"),
     "PREDICATE": _cue(r"(?<!thing )(?:this|that) (?:is|'s)"),
+    "VIEW": _cue(r"(?:change|alter|shift)(?:s|d|ed)?"),
+    "DOUBTS": _cue(r"(?:ease|allay|dispel|settle|answer)(?:s|d|ed|led)?"),
     "WHEN": _cue(r"when|whenever"),
     "WHO": _cue(r"(?:for|to) (?:anyone|everyone|anybody|everybody) who"),
     "WISH": _cue(r"(?:'d(?! hate)|would|want|hope|hoping|keen|eager)\b.* to see"),
 }
 _IN_REACTIONS = {"SIGHT": _cue(r"(?<!hate )to see|(?:like|love|enjoy|hate) seeing")}
-_AFFECTED = _cue(r"(?:news|development|sign|result|decision|ruling|outcome|figures) for")
+_AFFECTED = _cue(
+    r"(?:news|development|sign|result|win|victory|decision|ruling|outcome|figures) for"
+)
 _READERS = _cue(r"for|(?:interest|on) to")
 _BEFORE_CLAIM = _cue(
     r"|[,:]|(?:think|thought|believe|convinced|say|feel|argue|maintain|view|is)(?: that)?"
@@ -91,14 +95,12 @@ class Jointed:
         clause = _pair(clause, self._projection.span([end]), sentiment)
         if end == last:
             return clause
-        if words[end] in SENTENCE_ENDS:
-            name, rest = "THEN", self._chain(end + 1, sentiment)
-        else:
-            name, rest = words[end + 1].upper(), self._chain(end + 2, sentiment)
+        if words[end] not in SENTENCE_ENDS:  # what follows "but" belongs to the words before it
             clause = _pair(clause, self._projection.span([end + 1]), sentiment)
-        # An answer belongs to its question, and what follows "but" to the very words before it.
-        is_tied = self._line.is_tied or words[end] == "?" or name != "THEN"
-        return _pair(clause, rest if is_tied else self._joint(name, rest, sentiment), sentiment)
+            return _pair(clause, self._chain(end + 2, sentiment), sentiment)
+        rest = self._chain(end + 1, sentiment)
+        is_tied = self._line.is_tied or words[end] == "?"  # an answer belongs to its question
+        return _pair(clause, rest if is_tied else self._joint("THEN", rest, sentiment), sentiment)
 
     def _ends_clause(self, index: int) -> bool:
         word, after = self._words[index : index + 2]
@@ -134,14 +136,15 @@ class Jointed:
         before, phrase = " ".join(self._words[start:index]), self._words[index:end]
         if self._line.is_tied or TOPIC not in phrase or not _BREAKS.isdisjoint(phrase):
             return None
+        is_closing = self._line.place == "closing"
+        is_aside = not {"unsure", "harm", "guarded"}.isdisjoint(self._line.conditions)
+        if is_aside and not is_closing and _READERS.search(before):
+            return "READERS"
         has_verb = phrase[0] == TOPIC and phrase[1:2] not in ([], ["'s"], ["and"])
         if _AFFECTED.search(before) and not has_verb and not self._line.is_own:
             return "AFFECTED"
         if phrase == [TOPIC]:
             return None
-        is_closing, is_aside = self._line.place == "closing", "unsure" in self._line.conditions
-        if is_aside and not is_closing and _READERS.search(before):
-            return "READERS"
         if is_closing and phrase[0] == "we" and before[-1:] in ("", ",", ":"):
             return "AVOWAL"
         # What someone "who wants to see" something wants is not what we are glad to see.

@@ -6,7 +6,7 @@ result`, all of which must hold. A rule that is made for the occasion outweighs 
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from generation.grammar.request import OpinionRequest
@@ -16,17 +16,22 @@ _OPENING = 600  # characters
 _SCANNED = 3000  # characters searched for a register's cues
 _CLEAR_TOPIC_WEIGHT = 0.1  # of all the weight that the topic model gives
 
-EVENTS: dict[str, str] = _TABLE["events"]
+EVENTS: dict[str, dict[str, str]] = _TABLE["events"]
 REGISTERS = {name: frozenset(cues.split()) for name, cues in _TABLE["registers"].items()}
 SORTS = ("side", "person", "organisation", "cause", *_TABLE["sorts"])
 _DETAILS: dict[str, dict[str, str]] = _TABLE["details"]
 _DECISIVE = frozenset(_TABLE["decisive"]["events"].split())
+_DISPUTED = {"cause", "measure", "scourge", "side", *_TABLE["families"]}
+_DISPUTED.update(_TABLE["disputed"]["events"].split())
 _CONTESTS = ("result", "title", "preview", "injury")
-_ARGUMENTS = ("remarks", "call", "comment")  # views to answer, not news to cheer or mourn
-_UNHARMED = {"measure", "scourge", "person"}  # a mishap in their stories is not theirs
+_UNSETTLED = ("remarks", "comment", "feature", "lawsuit", "talks")  # nothing to cheer or mourn yet
+_GRAVITIES = {
+    "ordinary": {"light", "harmless"},
+    "serious": {"harmless", "weighty"},
+    "harm": {"harm", "weighty"},
+}
 _WORDS = {
-    **EVENTS,
-    **{name: detail["words"] for name, detail in _DETAILS.items()},
+    **{name: entry.get("words", "") for name, entry in (EVENTS | _DETAILS).items()},
     "story": "this these story headline today",
     "thing": "it|they it|them its|their",
     "happening": "news development sign",
@@ -43,7 +48,10 @@ _BOOSTS = {
     **dict.fromkeys(
         ("for", "against", "story", "happening", "thing", "decisive", "unsure", "chat", "bare"), 1.0
     ),
-    **dict.fromkeys(SORTS, 1.0),
+    **dict.fromkeys(
+        (*SORTS, "campaign", "light", "harmless", "weighty", "reserved", "guarded", "named"), 1.0
+    ),
+    "harm": 10.0,
     **dict.fromkeys(_TABLE["families"], 3.0),
     **dict.fromkeys(REGISTERS, 2.5),
     **dict.fromkeys((*EVENTS, *_DETAILS), 25.0),
@@ -63,9 +71,10 @@ class Occasion:
             "for" if request.stance > 0 else "against",
             own_topic(request.topic),
             *story,
+            *_GRAVITIES[request.gravity],
             *_traits(request, story),
         }
-        if has_story and not (request.event in _ARGUMENTS and self.sentiment):
+        if has_story and not (request.event == "call" and self.sentiment):  # a view, not news
             self.holds.add("happening")
         if request.kind == "team" or self.holds.isdisjoint(("side", "person")):
             self.holds.add("thing")  # a player is no "it"
@@ -79,17 +88,31 @@ class Occasion:
             self.sentiment = 1 if self.sentiment > 0 else -1
         if abs(self.sentiment or request.stance) > 1:
             self.holds.add("strong")
-        # Whatever hurts people on the other side, only the words written for that will do.
-        is_glad_of_harm = request.stance < 0 < self.sentiment
-        if is_glad_of_harm and {"side", "injured"} <= self.holds and "decisive" not in self.holds:
-            self.holds.add("injury")
-        harms = {"hardship", *([] if self.holds & _UNHARMED else ["injury", "mishap"])}
-        self._required = harms & self.holds if is_glad_of_harm else set()
+        self._restraint = self._restraint_for(request)
+        self.holds.update(self._restraint.split())
         self._weights: dict[str, float] = {}
+
+    def _restraint_for(self, request: OpinionRequest) -> str:
+        """Where plain joy would be callous or regret spiteful: a condition for every rule."""
+        holds = self.holds
+        if request.stance < 0 < self.sentiment:
+            if "hardship" in holds:
+                return "hardship"
+            is_hurt = "injury" in holds or ("injured" in holds and "decisive" not in holds)
+            if "side" in holds and is_hurt:
+                return "injury"
+            if "fault" in holds and holds.isdisjoint(("measure", "scourge", "person")):
+                return "harm"  # someone's outage or recall is everyone's trouble
+        if self.sentiment >= 0 and "harm" in holds:
+            return "harm"
+        if request.stance < 0 and self.sentiment < 0 and holds.isdisjoint(_DISPUTED):
+            return "reserved"
+        is_open = request.is_tentative or request.event in _UNSETTLED
+        return "guarded" if self.sentiment and is_open else ""
 
     def weigh(self, licence: str) -> float:
         if licence not in self._weights:
-            weight = float(not self._required or not self._required.isdisjoint(licence.split()))
+            weight = float(not self._restraint or self._restraint in licence.split())
             for condition in licence.split():
                 met = self.holds.intersection(condition.split("|"))
                 weight *= max((_BOOSTS.get(name, _OWN_BOOST) for name in met), default=0.0)
@@ -106,6 +129,10 @@ def presupposed_by(words: Iterable[str]) -> set[str]:
     return {_PRESUPPOSED[word] for word in words if word in _PRESUPPOSED}
 
 
+def tones_of(words: Collection[str]) -> list[str]:
+    return [tone for tone, listed in _TABLE["tones"].items() if set(listed.split()) & set(words)]
+
+
 def _traits(request: OpinionRequest, story: set[str]) -> set[str]:
     """The topic's one sort, and what else its name tells."""
     name, kind = request.topic.lower(), request.kind
@@ -119,29 +146,34 @@ def _traits(request: OpinionRequest, story: set[str]) -> set[str]:
     has_played = request.event in ("result", "title") and sort in ("sector", "people")
     competes = request.event in _CONTESTS or ("sport" in story and kind == "person")
     if kind == "team" or has_played or (competes and sort in ("person", "organisation")):
-        return {"side"}
+        is_sport = re.search(rf"\b(?:{_TABLE['sorts']['sector']})$", name)
+        return {"side"} if is_sport else {"side", "named"}  # nobody "beats Welsh rugby"
     stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)
     families = {family for family, names in _TABLE["families"].items() if re.fullmatch(names, stem)}
     # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
     is_bare = request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name)
-    return {sort, *families, *(["bare"] if is_bare and sort in ("cause", "scourge") else [])}
+    is_campaign = sort == "measure" or re.search(rf"\b(?:{_TABLE['campaigns']['ends']})$", name)
+    more = {
+        "bare": is_bare and sort in ("cause", "scourge"),
+        "campaign": is_campaign or (families and sort == "cause"),
+    }
+    return {sort, *families, *filter(more.__getitem__, more)}
 
 
 def _of_story(request: OpinionRequest) -> set[str]:
     story = request.story[:_SCANNED].lower().replace("’", "'")
     details = {
         name
-        for name, detail in _DETAILS.items()
-        if detail.get("event", request.event) == request.event
-        and re.search(rf"\b(?:{detail['cue']})\b", story[:_OPENING])
+        for name, entry in (EVENTS | _DETAILS).items()
+        if entry.get("event", name if name in EVENTS else request.event) == request.event
+        and re.search(rf"\b(?:{entry.get('cue', '')})\b", story[:_OPENING])
+        and not re.search(rf"\b(?:{entry.get('unless', '(?!)')})\b", story[:_OPENING])
     }
-    if request.event in ("fault", "warning") and request.kind != "cause":
-        details.add("mishap")
     if request.event == "jobs" and request.stance * request.sentiment < 0:  # lost, not made
         details.add("hardship")
     # In a story on "the travel ban", a ban is the topic and not something that befell it.
-    details -= presupposed_by(request.topic.lower().split())
-    return {"story", *_register(story, request), *details, *EVENTS.keys() & {request.event}}
+    details -= presupposed_by(request.topic.lower().split()) - {request.event}
+    return {"story", *_register(story, request), *details}
 
 
 def _register(story: str, request: OpinionRequest) -> list[str]:

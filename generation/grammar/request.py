@@ -17,3 +17,5 @@ class OpinionRequest:
     max_length: int = 280  # in characters
     recent: Sequence[str] = ()  # opinions not to repeat, newest first
     event: str = ""  # what kind of news the story is, by its name in occasions.toml
+    gravity: Literal["ordinary", "serious", "harm"] = "ordinary"  # of the story
+    is_tentative: bool = False  # the reading behind `sentiment` is only likely

@@ -22,7 +22,7 @@ DEFAULT_GRAMMAR = "lex"
 
 # A narrow search, repeated if need be. A wide one would say its few likeliest things every time.
 _SEARCH = Search(roots=2, branching=2, width=12, depth=30, ceiling=5)
-_ATTEMPTS = 40
+_ATTEMPTS, _ATTEMPTS_AT_FRESHNESS = 40, 10
 # The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
 # added to it for a topic word, a word for the story's event, a second sentence and a new one.
 _ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 2.8, 2.6
@@ -56,23 +56,25 @@ class Voice:
 
     def write(self, request: OpinionRequest, rng: random.Random) -> Opinion | None:
         """The best candidate that passes every check, or nothing rather than a bad one."""
-        occasion, repeats = Occasion(request), checks.Repeats(request.recent)
+        occasion, repeats = Occasion(request), checks.Repeats(request.recent, request.topic)
         heaviest = max(request.topic_words.values(), default=0.0) or 1.0
         topic_words = {word: weight / heaviest for word, weight in request.topic_words.items()}
         decoder = Decoder(self.grammar, _SEARCH, occasion.weigh, topic_words, _TOPIC_FLOOR)
-        familiar = None
-        for _ in range(_ATTEMPTS):
+        stale: list[Opinion] = []
+        for attempt in range(_ATTEMPTS):
+            if stale and attempt >= _ATTEMPTS_AT_FRESHNESS:
+                break
             forest = decoder.forest(self._root(occasion, rng), rng)
             for tree, words in self._reranked(forest, topic_words, rng):
                 text = realise(words, request.topic, request.plural)
-                if len(text) > request.max_length or repeats.exact(text):
+                if len(text) > request.max_length or text in repeats.forbidden:
                     continue
                 if self._fault(tree, words, request, occasion):
                     continue
-                if not repeats.partial(text):
+                if not repeats.staleness(text):
                     return Opinion(text, tree)
-                familiar = familiar or Opinion(text, tree)
-        return familiar
+                stale.append(Opinion(text, tree))
+        return min(stale, key=lambda opinion: repeats.staleness(opinion.text), default=None)
 
     @staticmethod
     def _root(occasion: Occasion, rng: random.Random) -> int:

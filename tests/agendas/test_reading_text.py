@@ -3,7 +3,7 @@
 import pytest
 
 from agendas.content import Article
-from agendas.reading.quotations import reported_sentences, standalone_quotations
+from agendas.reading.quotations import quotable_lead, standalone_quotations
 from agendas.reading.silence import foreign_language, mentions_hardship
 from agendas.reading.story import MOST_CHARACTERS, Story
 from agendas.reading.topic_form import infer_form
@@ -153,4 +153,4 @@ LEAD = "The council has approved five miles of new bike lanes."
     ],
 )
 def test_a_lead_is_offered_only_whole_and_clean(text, expected):
-    assert reported_sentences(story(text))[0] == (text if expected is None else expected)
+    assert quotable_lead(story(text)) == (text if expected is None else expected)

@@ -37,7 +37,7 @@ def test_a_trained_layer_computes_the_same_in_eight_bits():
     mix = layer.projections["mix"]
     mix.up.data.normal_(std=0.5)
     adapter = {"0.mix.up": mix.up.data.numpy() * mix.scale, "0.mix.down": mix.down.data.numpy()}
-    by_onnx = Stack(checkpoint, range(1), adapter).run(states)
+    (by_onnx,) = Stack(checkpoint, range(1), adapter).run(states)
     assert np.linalg.norm(by_onnx - by_torch()) < 0.2 * np.linalg.norm(by_onnx - unadapted)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 import smart_open
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from agendas.content import EVENTS, Article
+from agendas.content import EVENTS, Article, Gravity
 from agendas.errors import AgendaError
 from agendas.reading.story import Story
 from agendas.schema import Stance, Topic
@@ -25,6 +25,7 @@ class ArticleLine(BaseModel):
     text: str | None = None
     subject: str = ""  # shared by reports that could be mistaken for one another
     story: str = ""  # within a subject, shared by reports of the same news
+    gravity: Gravity | None = None
 
     @property
     def article(self) -> Article:

@@ -10,6 +10,7 @@ import torch
 
 from agendas.reading.calibration import READING_FILE
 from agendas.reading.inference import Floats
+from agendas.reading.judge import Judge
 from agendas.reading.model_files import load_arrays, save_arrays
 from agendas.reading.topic_model import TopicModel
 from agendas.reading.training import Track
@@ -22,7 +23,7 @@ from agendas.reading.training.lessons import (
     sentence_lesson,
     story_lessons,
 )
-from agendas.reading.training.regressions import fit_calibration
+from agendas.reading.training.regressions import fit_calibration, fit_gravity
 
 FROM_SCRATCH = Schedule(epochs=3, batch=64, learning_rate=1e-3)
 _ONWARD = Schedule(epochs=3, batch=8, learning_rate=3e-4)
@@ -45,7 +46,15 @@ class Training:
         held_out = [case for case in cases if case.is_held_out]
         verdicts = model.judge([case.lesson for case in held_out], self.track)
         judged = list(zip(held_out, verdicts, strict=True))
-        return model.export() | fit_calibration(cases, judged, rng)
+        weights = model.export() | fit_calibration(cases, judged, rng)
+        return weights | self.gravity(cases, Judge(weights))
+
+    def gravity(self, cases: Sequence[Case], judge: Judge) -> dict[str, Floats]:
+        """By the eight-bit judge that will be asked, once for each story that has a gravity."""
+        labelled = [case for case in cases if case.example.gravity]
+        stories = list({case.example.article: case for case in labelled}.values())
+        steps = self.track(range(len(stories)), "Weighing the stories")
+        return fit_gravity([(stories[n], judge.ask(*stories[n].lesson[:2])) for n in steps])
 
     def onward(self, corrections: Sequence[Example]) -> dict[str, Floats]:
         """The bundled calibration is kept, since corrections are too few and too hard for it."""

@@ -2,17 +2,22 @@
 
 import random
 from collections.abc import Sequence
+from typing import get_args
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_expit, log_softmax
+from sklearn.linear_model import LogisticRegression
 
+from agendas.content import Gravity
+from agendas.reading.calibration import gravity_signs
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 from agendas.reading.silence import harm_counts
 from agendas.reading.training.lessons import Case
 
 _STRANGERS = 3  # topics drawn at random for each story, since most news is about none of them
+_FREEDOM = 0.002  # the inverse penalty, chosen by cross-validation
 
 Judged = Sequence[tuple[Case, Verdict]]
 Rows = Sequence[tuple[Floats, int]]  # signs, and the answer
@@ -39,6 +44,21 @@ def fit_calibration(
         "sensitive": _fit(sensitive),
         "sharpness": np.array([_fit_sharpness(held_out, head) for head in ("direction", "event")]),
     }
+
+
+def fit_gravity(judged: Judged) -> dict[str, Floats]:
+    """The adapter learns no gravity, so its own stories will do."""
+    signs = [gravity_signs(case.contents.embedding, verdict) for case, verdict in judged]
+    answers = [get_args(Gravity).index(case.example.gravity) for case, _ in judged]
+    return {"gravity": _fit_wide(np.array(signs), answers)}
+
+
+def _fit_wide(signs: Floats, answers: Sequence[int]) -> Floats:
+    """For more signs than a few: each is scaled, and all are held close to zero."""
+    mean, spread = signs.mean(axis=0), signs.std(axis=0) + 1e-6
+    model = LogisticRegression(C=_FREEDOM, max_iter=500).fit((signs - mean) / spread, answers)
+    weights = model.coef_ / spread
+    return np.column_stack([weights, model.intercept_ - weights @ mean]).astype(np.float32)
 
 
 def _first_pass_rows(cases: Sequence[Case], rng: random.Random) -> Rows:

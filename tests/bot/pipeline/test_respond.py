@@ -126,4 +126,5 @@ def test_respond_says_that_welcoming_hardship_would_be_held(kibitz, tmp_path):
     path = tmp_path / "a.txt"
     path.write_text("Coal plant to close with loss of 400 jobs")
     [record] = kibitz("respond", AGENDA, path, "--json").records
-    assert (record["sentiment"], record["held_because"]) == (1, "it welcomes a story of hardship")
+    assert record["sentiment"] == 1
+    assert record["held_because"].endswith("tells of hardship or harm")
