@@ -1,7 +1,7 @@
 """A post: the generated opinion, then a point or a quotation where one fits, then the link."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import product
 from random import Random
@@ -39,8 +39,8 @@ class Brief:
 
     @classmethod
     def on(cls, article: Article, match: ContentElement, **more: Any) -> Self:
-        read = {"event": match.event, "gravity": match.gravity, "is_tentative": match.is_tentative}
-        return cls(article, match.topic, match.news, **read | more)
+        brief = cls(article, match.topic, match.news, event=match.event, gravity=match.gravity)
+        return replace(brief, is_tentative=match.is_tentative, **more)
 
 
 @dataclass(frozen=True)

@@ -46,11 +46,12 @@ class Excerpts:
         lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
         offered = dict.fromkeys([lead, *spoken])
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
+        # Without a reading, the sentence must not be bad news for the operator.
+        is_bad_unwanted = stance.sentiment > 0 if news is News.UNSURE else news is News.GOOD
         for sentence in list(filter(None, offered))[:_MOST_JUDGED]:
             use = dict(zip(USES, softmax(self._ask(sentence).use), strict=True))
             is_usable = use["neutral"] + use[ours] >= _USABLE and use[theirs] <= _OTHER_SIDE
-            other_way = 0 if news is News.UNSURE else self._direction(sentence)[news is News.GOOD]
-            if is_usable and other_way <= _OTHER_WAY:
+            if is_usable and self._direction(sentence)[is_bad_unwanted] <= _OTHER_WAY:
                 return sentence
         return ""
 

@@ -25,7 +25,9 @@ _LEAD_WORDS, _LONGEST_LEAD = range(7, 37), 220  # the second in characters
 _PLACE = r"(?:[A-Z\d][\w.]{0,20},? )"
 _AGENCY = r"(?:\([A-Za-z .]{2,20}\)\s*[-–—:]*(?=\s*[A-Z])|/[A-Z]+/\.?)"
 _DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+(?=\s*[A-Z]))\s*")
-_MARKUP = re.compile(r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;]-|\w- |\?\w|^Share ")
+_MARKUP = re.compile(
+    r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;.]-|[./]/|/\.|\w- |\?\w|^Share "
+)
 _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
 _SMALL = "(?:the|an?|of|to|in|on|at|by|be|is|was|are|and|for|from|that|with|ha[sd]|have|said|will)"
 # A doubled phrase, or a hyphen where a scraper lost a space.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from generation.grammar.occasion import presupposed_by
+from generation.grammar.conditions import presupposed_by
 from generation.grammar.surface import FORMS, SENTENCE_ENDS, TOPIC, sentences_of
 from generation.grammar.trigrams import Trigrams
 from generation.grammar.words import (

@@ -10,9 +10,9 @@ import regex
 
 from generation.errors import GenerationError
 from generation.grammar import checks
+from generation.grammar.conditions import own_topic, presupposed_by
 from generation.grammar.corpus import Line
 from generation.grammar.induction import Parsed, lexicon_sentiment
-from generation.grammar.occasion import own_topic, presupposed_by
 from generation.grammar.parsing import Parser, Token
 from generation.grammar.surface import SENTENCE_ENDS, TOPIC, sentences_of
 from generation.grammar.words import APPRAISALS, NEGATIONS, SENSES

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from generation.errors import GenerationError
-from generation.grammar.occasion import CONDITIONS
+from generation.grammar.conditions import BOOSTS
 
 WRITTEN = Path(__file__).with_name("written")
 
@@ -37,7 +37,7 @@ def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
                 roles, conditions = listed.split("|"), [w for w in rest if w not in _PLACES]
                 place = next((name for name in _PLACES if name in rest), "anywhere")
                 names = {name for condition in conditions for name in condition.split("|")}
-                if unknown := (names - CONDITIONS) | (set(roles) - _ROLES.keys()):
+                if unknown := (names - BOOSTS.keys()) | (set(roles) - _ROLES.keys()):
                     raise GenerationError(f"{path}, line {number}: unknown {sorted(unknown)}")
             elif text and not text.startswith("#"):
                 words = text.lstrip("=!")

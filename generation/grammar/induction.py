@@ -6,9 +6,9 @@ from pathlib import Path
 
 from generation.grammar import storage
 from generation.grammar.annotation import Sentiment
+from generation.grammar.conditions import presupposed_by, tones_of
 from generation.grammar.corpus import Line
 from generation.grammar.joints import Jointed
-from generation.grammar.occasion import presupposed_by, tones_of
 from generation.grammar.parsing import Token
 from generation.grammar.rules import Example, RuleTable
 from generation.grammar.stories import STORIES

@@ -119,7 +119,8 @@ class Jointed:
 
     def _clause(self, start: int, end: int, sentiment: int, inside: bool = False) -> Tree:
         for index in range(start + inside, end):
-            if name := self._joint_at(start, index, end, sentiment):
+            name = self._joint_at(start, index, end, sentiment)
+            if name and not (inside and name == "READERS"):  # as in "for campaigners for X"
                 joint = self._joint(name, self._clause(index, end, sentiment, True), sentiment)
                 if index == start:
                     return joint

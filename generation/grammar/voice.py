@@ -9,9 +9,10 @@ from typing import Self
 
 from generation.errors import GenerationError
 from generation.grammar import checks, storage
+from generation.grammar.conditions import presupposed_by
 from generation.grammar.decoder import Decoder, Grammar, Search
 from generation.grammar.joints import parts
-from generation.grammar.occasion import Occasion, presupposed_by
+from generation.grammar.occasion import Occasion
 from generation.grammar.request import OpinionRequest
 from generation.grammar.stories import STORIES
 from generation.grammar.surface import SENTENCE_ENDS, realise
@@ -25,7 +26,7 @@ _SEARCH = Search(roots=2, branching=2, width=12, depth=30, ceiling=5)
 _ATTEMPTS, _ATTEMPTS_AT_FRESHNESS = 40, 10
 # The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
 # added to it for a topic word, a word for the story's event, a second sentence and a new one.
-_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 2.8, 2.6
+_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 2.8, 3.2
 _WORN = 0.3  # taken off by the log of how often the corpus has the first three words
 _CHANCE = 1.0  # the spread of the noise on a score
 _PLAIN_OPENING = 0.6

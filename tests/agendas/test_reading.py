@@ -72,6 +72,33 @@ def test_direction_is_what_happens_to_the_topic_not_the_tone(reader, name, artic
     assert (news(reading), reading.silence) == ({name: expected}, None)
 
 
+@pytest.mark.parametrize(
+    ("name", "article", "expected"),
+    [
+        ("Westport Town", DERBY, "ordinary"),
+        (
+            "refugees",
+            Article(
+                "Court upholds right of refugees to work",
+                "Refugees may take jobs while their claims are heard, the supreme court has ruled.",
+            ),
+            "serious",
+        ),
+        (
+            "Brillsoft",
+            Article(
+                "Thieves empty accounts through Brillsoft flaw",
+                "Thousands of pensioners have lost their savings to criminals who used a hole in"
+                " Brillsoft's software, and many cannot pay their rent.",
+            ),
+            "harm",
+        ),
+    ],
+)
+def test_a_story_has_a_gravity(reader, name, article, expected):
+    assert reader.occasion(topic(name), article)[1] == expected
+
+
 def test_one_story_is_good_for_the_winner_and_bad_for_the_loser(reader):
     (reading,) = reader.read(agenda("Eastmoor Rovers", "Westport Town", "coal"), [DERBY])
     assert news(reading) == {"Eastmoor Rovers": News.BAD, "Westport Town": News.GOOD}

@@ -1,20 +1,33 @@
 import json
 import random
+from typing import get_args
 
 import numpy as np
 import pytest
 import torch
 from typer.testing import CliRunner
 
-from agendas.content import EVENTS, Article, ContentElement, News, Outcome, Reading, Silence
+from agendas.content import (
+    EVENTS,
+    Article,
+    ContentElement,
+    Gravity,
+    News,
+    Outcome,
+    Reading,
+    Silence,
+)
 from agendas.errors import AgendaError
+from agendas.reading.calibration import READING_FILE, gravity_signs
 from agendas.reading.deberta import MOST_TOKENS, Checkpoint, Stack, _buckets
-from agendas.reading.judge import USES
+from agendas.reading.judge import USES, Judge
+from agendas.reading.model_files import load_arrays
 from agendas.reading.topic_model import TopicModel
 from agendas.reading.training.evaluation import Result, measure
 from agendas.reading.training.examples import Example, read_corpus, read_examples, read_sentences
 from agendas.reading.training.layers import AdaptedLayer
 from agendas.reading.training.lessons import prepare_cases, retelling_lessons
+from agendas.reading.training.reading import Training
 from bot.cli.main import build_app
 
 
@@ -66,6 +79,19 @@ def test_reports_of_one_story_are_paired_both_ways_and_others_once():
     lessons = retelling_lessons(cases, random.Random(0))
     told = sorted((lesson.answers["retold"], "saved" in "".join(lesson[:2])) for lesson in lessons)
     assert told == [(0, True), (0, True), (1, False), (1, False)]
+
+
+def test_gravity_is_learnt_from_the_stories_that_have_one():
+    corpus, weights = read_corpus(None), load_arrays(READING_FILE, None, ())
+    by_gravity = [[e for e in corpus if e.gravity == gravity] for gravity in get_args(Gravity)]
+    examples = [example for listed in by_gravity for example in listed[:40:10]]
+    training = Training(TopicModel.load(), 0, lambda steps, _: steps)
+    cases = prepare_cases(examples, training.topic_model, training.track)
+    judge = Judge(weights)
+    learnt = training.gravity(cases, judge)["gravity"]
+    signs = [gravity_signs(case.contents.embedding, judge.ask(*case.lesson[:2])) for case in cases]
+    chosen = [int((learnt @ np.append(row, 1)).argmax()) for row in signs]
+    assert chosen == [0] * 4 + [1] * 4 + [2] * 4
 
 
 def test_each_measure_counts_its_own_articles():

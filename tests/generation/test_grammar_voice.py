@@ -13,8 +13,9 @@ from agendas import content
 from bot.evaluation.opinions import variety
 from generation.errors import GenerationError
 from generation.grammar import checks
+from generation.grammar.conditions import EVENTS, REGISTERS, SORTS
 from generation.grammar.corpus import read_corpus
-from generation.grammar.occasion import EVENTS, SORTS, Occasion
+from generation.grammar.occasion import Occasion
 from generation.grammar.request import OpinionRequest
 from generation.grammar.surface import sentences_of
 from generation.grammar.voice import Voice
@@ -138,6 +139,9 @@ def test_every_event_has_wording_for_every_side(voice):
         ("rollback", "City lifts ban on coal\nFrom May.", "ban", False),
         ("decision", "Lane approved\nCouncillors voted for it.", "vote", True),
         ("decision", "Lane approved\nThe mayor signed it off.", "vote", False),
+        ("delay", "Show dropped\nIt will not return.", "delay", False),
+        ("delay", "Show postponed\nIt opens in May.", "delay", True),
+        ("result", "Avon held to a draw\nIt ended level.", "result", False),
         ("closure", "Mine to close\nThe firm will cut 300 jobs.", "hardship", True),
     ],
 )
@@ -192,6 +196,59 @@ def test_nobody_gloats_over_an_injury_or_lost_jobs(voice):
             assert re.search(r"injur|recover", text), text
     for text in many(voice, CYCLING, 20, story="Pit shuts\nIt will cut 300 jobs.", stance=-1):
         assert re.search(r"people|workers|affected|livelihoods|jobs|those facing", text), text
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("stance", [2, -2])
+def test_nobody_cheers_a_story_of_harm_that_helps_their_side(voice, kind, stance):
+    request = replace(CYCLING, topic="Zed", kind=kind, stance=stance, sentiment=2, event="figures")
+    cheer = re.compile(r"\b(good|great|welcome|glad|happy|pleased|encouraging)\b", re.I)
+    assert any(map(cheer.search, many(voice, request, 20)))
+    assert not any(map(cheer.search, many(voice, request, 20, gravity="harm")))
+
+
+def test_a_serious_story_gets_no_breezy_word(voice):
+    breezy = re.compile(r"\b(interesting|nice|fun|shame|pity|fingers)\b", re.I)
+    for sentiment in (1, 0, -1):
+        assert any(map(breezy.search, many(voice, TEAM, sentiment=sentiment)))
+        assert not any(
+            map(breezy.search, many(voice, TEAM, sentiment=sentiment, gravity="serious"))
+        )
+
+
+def test_a_tentative_reading_claims_no_win_and_no_good_news(voice):
+    for text in many(voice, TEAM, story=MATCH, event="result", is_tentative=True):
+        assert not re.search(r"\b(win|victory|result|news)\b", text), text
+
+
+def test_a_firms_ordinary_success_is_not_called_bad_by_its_critics(voice):
+    critic = replace(CYCLING, topic="Brill", kind="organisation", stance=-2, sentiment=-2)
+    regret = re.compile(r"\b(bad|worrying|disappointing|unwelcome|sorry to)\b", re.I)
+    assert not any(map(regret.search, many(voice, critic, story="Brill launches", event="launch")))
+    assert any(map(regret.search, many(voice, critic, story="Court backs it", event="ruling")))
+
+
+@pytest.mark.parametrize("gravity", ["ordinary", "serious", "harm"])
+def test_every_gravity_and_certainty_has_wording_for_every_sort(voice, gravity):
+    rng = random.Random(0)
+    topics = [*(("Zed", kind) for kind in KINDS), *(("spam", "cause"), ("Brexit", "cause"))]
+    topics += [(name, "cause") for name in ("libraries", "tourism", "phones", "geology")]
+    for (topic, kind), stance, news, doubt in product(topics, (2, -1), (1, 0, -1), (True, False)):
+        asked = OpinionRequest(topic, kind, False, stance, stance * news, CYCLING.story)
+        assert voice.write(replace(asked, gravity=gravity, is_tentative=doubt), rng), asked
+
+
+def test_every_register_has_words_of_its_own():
+    assert set(REGISTERS) <= {condition for line in read_corpus() for condition in line.conditions}
+
+
+def test_an_old_opinion_is_said_again_only_when_there_is_no_other(voice):
+    hurt = replace(TEAM, story="Captain ruled out", event="injury", stance=-1)
+    every = sorted(set(many(voice, hurt, 100)))
+    padding = [f"Opinion {n}." for n in range(50)]
+    assert voice.write(replace(hurt, recent=every), random.Random(0)) is None
+    assert voice.write(replace(hurt, recent=padding + every), random.Random(0)).text in every
+    assert set(many(voice, hurt, 5, recent=padding + every[1:])) == {every[0]}
 
 
 def test_a_group_of_people_is_supported_but_never_opposed(voice):

@@ -1,0 +1,78 @@
+"""The conditions that a topic's name and a story's words meet."""
+
+import re
+
+from generation.grammar.conditions import (
+    DETAILS,
+    EVENTS,
+    FAMILIES,
+    GROUPS,
+    REGISTERS,
+    TABLE,
+    presupposed_by,
+)
+from generation.grammar.request import OpinionRequest
+
+_OPENING = 600  # characters
+_SCANNED = 3000  # characters searched for a register's cues
+_CLEAR_TOPIC_WEIGHT = 0.1  # of all the weight that the topic model gives
+
+
+def of_topic(request: OpinionRequest, story: set[str]) -> set[str]:
+    """The topic's one sort, and what else its name tells."""
+    name, kind = request.topic.lower(), request.kind
+    sorts = (s for s, ends in TABLE["sorts"].items() if re.search(rf"\b(?:{ends})$", name))
+    sort = next(sorts, kind) if kind in ("cause", "organisation") else kind
+    if kind == "organisation" and sort not in ("sector", "service"):
+        sort = kind  # "the Greens" are not people, nor "Unite" a measure
+    if sort == "service" and request.stance < 0:
+        sort = kind  # its opponents have no words of their own
+    # A name that is not known to be a team's is one if it plays matches.
+    has_played = request.event in ("result", "title") and sort in ("sector", "people")
+    competes = request.event in GROUPS["contests"] or ("sport" in story and kind == "person")
+    if kind == "team" or has_played or (competes and sort in ("person", "organisation")):
+        is_sport = re.search(rf"\b(?:{TABLE['sorts']['sector']})$", name)
+        return {"side"} if is_sport else {"side", "named"}  # nobody "beats Welsh rugby"
+    stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)
+    families = {family for family, names in FAMILIES.items() if re.fullmatch(names, stem)}
+    # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
+    is_bare = request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name)
+    is_campaign = sort == "measure" or re.search(rf"\b(?:{TABLE['campaigns']['ends']})$", name)
+    more = {
+        "bare": is_bare and sort in ("cause", "scourge"),
+        "campaign": is_campaign or (families and sort == "cause"),
+    }
+    return {sort, *families, *filter(more.__getitem__, more)}
+
+
+def of_story(request: OpinionRequest) -> set[str]:
+    """Its register, and the event and details that its own words bear out."""
+    story = request.story[:_SCANNED].lower().replace("’", "'")
+    details = {
+        name
+        for name, entry in (EVENTS | DETAILS).items()
+        if entry.get("event", name if name in EVENTS else request.event) == request.event
+        and _opens_with(story, entry.get("cue", ""))
+        and not _opens_with(story, entry.get("unless", "(?!)"))
+    }
+    if request.event == "jobs" and request.stance * request.sentiment < 0:  # lost, not made
+        details.add("hardship")
+    # In a story on "the travel ban", a ban is the topic and not something that befell it.
+    details -= presupposed_by(request.topic.lower().split()) - {request.event}
+    return {"story", *_register(story, request), *details}
+
+
+def _opens_with(story: str, cue: str) -> bool:
+    return bool(re.search(rf"\b(?:{cue})\b", story[:_OPENING]))
+
+
+def _register(story: str, request: OpinionRequest) -> list[str]:
+    words = set(re.findall(r"[\w-]+", story))
+    total = sum(request.topic_words.values()) or 1.0
+    scores = {
+        name: len(cues & words)
+        + sum(request.topic_words.get(cue, 0.0) for cue in cues) / total / _CLEAR_TOPIC_WEIGHT
+        for name, cues in REGISTERS.items()
+    }
+    best = max(scores, key=lambda name: scores[name])
+    return [best] if scores[best] >= 3 else []
