@@ -46,7 +46,7 @@ class Excerpts:
         lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
         offered = dict.fromkeys([lead, *spoken])
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
-        # Without a reading, the sentence must not be bad news for the operator.
+        # It may not go against the reading or, if that is unsure, against the operator.
         is_bad_unwanted = stance.sentiment > 0 if news is News.UNSURE else news is News.GOOD
         for sentence in list(filter(None, offered))[:_MOST_JUDGED]:
             use = dict(zip(USES, softmax(self._ask(sentence).use), strict=True))

@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
 
 HEADS = Verdict._fields[:-1]
 HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1)
-_GIST_LAYERS = (5, 9)  # the last ones have been trained to forget what the heads do not ask
+_GIST_LAYERS = (5, 9)  # the last one keeps little that the heads do not ask for
 
 
 class Judge:

@@ -28,6 +28,7 @@ _DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+
 _MARKUP = re.compile(
     r"[\[\]{}<>@#*_\\|=~`]|\.\.|…|\w\.[a-z]{2}|\w/\w{4}|[,;.]-|[./]/|/\.|\w- |\?\w|^Share "
 )
+_INITIALS = re.compile(r"\b[A-Z]\.$")  # where the sentence splitter may have stopped early
 _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
 _SMALL = "(?:the|an?|of|to|in|on|at|by|be|is|was|are|and|for|from|that|with|ha[sd]|have|said|will)"
 # A doubled phrase, or a hyphen where a scraper lost a space.
@@ -42,6 +43,7 @@ def quotable_lead(story: Story) -> str:
         len(lead.split()) in _LEAD_WORDS
         and len(lead) <= _LONGEST_LEAD
         and lead.rstrip('"”').endswith(".")
+        and not _INITIALS.search(lead)
         and lead.count('"') % 2 == 0
         and lead.count("“") == lead.count("”")
         and lead.count("(") == lead.count(")")
@@ -77,7 +79,7 @@ def _stands_alone(sentence: str) -> bool:
 def _is_clean(sentence: str) -> bool:
     return (
         sentence[0].isupper()
-        and words(sentence)[0].text.lower() not in _JOINING
+        and sentence.split()[0].rstrip(",").lower() not in _JOINING
         and not _MARKUP.search(sentence)
         and not _GARBLED.search(sentence)
         and not mentions_harm(sentence)

@@ -51,7 +51,9 @@ def grammar(words: Sequence[str], trigrams: Trigrams) -> str | None:
     if _MANY_THEN_ONE.search(" ".join(words)):
         return "calls several things 'it'"
     for first, second in pairwise(words):
-        if first in APPRAISALS and second in APPRAISED and not trigrams.knows(first, second):
+        is_appraised = first in APPRAISALS and second in APPRAISED
+        is_exclaimed = first == "what" and second in APPRAISALS
+        if (is_appraised or is_exclaimed) and not trigrams.knows(first, second):
             return "pairs words that do not go together"
     return None
 

@@ -31,45 +31,47 @@ class Occasion:
             self.holds.add("unsure")
         if "people" in self.holds:
             self.holds.discard("against")  # nothing is ever said against a group of people
-        if self.holds & GROUPS["decisive"] and not (
-            self.sentiment > 0 and "hardship" in self.holds
-        ):
+        is_bittersweet = self.sentiment > 0 and "hardship" in self.holds
+        if self.holds & GROUPS["decisive"] and not is_bittersweet:
             self.holds.add("decisive")
         elif self.sentiment:
             self.sentiment = 1 if self.sentiment > 0 else -1
         if abs(self.sentiment or request.stance) > 1:
             self.holds.add("strong")
-        self._restraint = self._restraint_for(request)
-        self.holds.update(self._restraint.split())
+        self._required: set[str] = set()  # a rule must name one of these, if there are any
+        if restraint := _restraint(request, self.sentiment, self.holds):
+            self.holds.add(restraint)
+            self._required = {restraint, *FAMILIES}  # a family's reasons are always sober
         self._weights: dict[str, float] = {}
-
-    def _restraint_for(self, request: OpinionRequest) -> str:
-        """Where plain joy would be callous or regret spiteful: a condition for every rule."""
-        holds = self.holds
-        if request.stance < 0 < self.sentiment:
-            if "hardship" in holds:
-                return "hardship"
-            is_hurt = "injury" in holds or ("injured" in holds and "decisive" not in holds)
-            if "side" in holds and is_hurt:
-                return "injury"
-            if "fault" in holds and holds.isdisjoint(("measure", "scourge", "person")):
-                return "harm"  # someone's outage or recall is everyone's trouble
-        if self.sentiment >= 0 and "harm" in holds:
-            return "harm"
-        if request.stance < 0 and self.sentiment < 0 and holds.isdisjoint(_DISPUTED):
-            return "reserved"
-        is_open = request.is_tentative or request.event in GROUPS["unsettled"]
-        is_open |= {"against", "scourge"} <= holds and holds.isdisjoint(
-            GROUPS["plain_for_a_scourge"]
-        )
-        return "guarded" if self.sentiment and is_open else ""
 
     def weigh(self, licence: str) -> float:
         if licence not in self._weights:
-            is_apt = not {self._restraint, *FAMILIES}.isdisjoint(licence.split())
-            weight = float(not self._restraint or is_apt)  # a family's reasons are always sober
+            weight = float(not self._required or not self._required.isdisjoint(licence.split()))
             for condition in licence.split():
                 met = self.holds.intersection(condition.split("|"))
                 weight *= max((BOOSTS.get(name, OWN_BOOST) for name in met), default=0.0)
             self._weights[licence] = weight
         return self._weights[licence]
+
+
+def _restraint(request: OpinionRequest, sentiment: int, holds: set[str]) -> str:
+    """Where plain joy would be callous, regret spiteful or either rash: the wording to keep to."""
+    is_disputed = bool(holds & _DISPUTED)
+    if request.stance < 0 < sentiment:
+        if "hardship" in holds:
+            return "hardship"
+        is_hurt = "injury" in holds or ("injured" in holds and "decisive" not in holds)
+        if "side" in holds and is_hurt:
+            return "injury"
+        # An opponent's outage or scandal is other people's trouble too.
+        is_fault = "fault" in holds and not holds & {"measure", "scourge", "person"}
+        if is_fault or ("weighty" in holds and not is_disputed):
+            return "harm"
+    may_be_at_fault = "for" in holds and holds & {"person", "organisation"}  # so no pity either
+    if "harm" in holds and (sentiment >= 0 or may_be_at_fault):
+        return "harm"
+    if request.stance < 0 and sentiment < 0 and not is_disputed:
+        return "reserved"
+    is_obscure = {"against", "scourge"} <= holds and not holds & GROUPS["plain_for_a_scourge"]
+    is_open = request.is_tentative or request.event in GROUPS["unsettled"]
+    return "guarded" if sentiment and (is_open or is_obscure) else ""

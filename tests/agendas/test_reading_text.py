@@ -151,6 +151,7 @@ LEAD = "The council has approved five miles of new bike lanes."
         ("The council has approved plans for the for the new bike lanes.", ""),
         ("The five miles of new bike lanes will be-confined to the centre.", ""),
         ("The council has approved the lanes.- The work starts in May.", ""),
+        ("The council has approved new bike lanes like those in the U.S.", ""),
         ("But the council has approved five miles of new bike lanes.", ""),
         ("A cyclist was killed on the five miles of new bike lanes.", ""),
     ],
