@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
         return cls(*np.split(np.concatenate([logits, *gist]), list(accumulate(HEAD_SIZES))))
 
 
-HEADS = Verdict._fields[:-1]
+HEAD_NAMES = Verdict._fields[:-1]
 HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1)
 _GIST_LAYERS = (5, 9)  # the last one keeps little that the heads do not ask for
 

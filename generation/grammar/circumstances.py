@@ -8,6 +8,7 @@ from generation.grammar.conditions import (
     FAMILIES,
     GROUPS,
     REGISTERS,
+    STORY_CONDITIONS,
     TABLE,
     presupposed_by,
 )
@@ -42,28 +43,28 @@ def of_topic(request: OpinionRequest, story: set[str]) -> set[str]:
         "bare": is_bare and sort in ("cause", "scourge"),
         "campaign": is_campaign or (families and sort == "cause"),
     }
-    return {sort, *families, *filter(more.__getitem__, more)}
+    return {sort, *families, *(trait for trait, holds in more.items() if holds)}
 
 
 def of_story(request: OpinionRequest) -> set[str]:
     """Its register, and the event and details that its own words bear out."""
     story = request.story[:_SCANNED].lower().replace("’", "'")
-    details = {
-        name
-        for name, entry in (EVENTS | DETAILS).items()
-        if entry.get("event", name if name in EVENTS else request.event) == request.event
-        and _opens_with(story, entry.get("cue", ""))
-        and not _opens_with(story, entry.get("unless", "(?!)"))
-    }
-    if request.event == "jobs" and request.stance * request.sentiment < 0:  # lost, not made
+    event = request.event
+    details = {name for name, entry in DETAILS.items() if entry.get("event", event) == event}
+    details |= EVENTS.keys() & {event}
+    details = {name for name in details if _is_borne_out(STORY_CONDITIONS[name], story[:_OPENING])}
+    if event == "jobs" and request.stance * request.sentiment < 0:  # lost, not made
         details.add("hardship")
     # In a story on "the travel ban", a ban is the topic and not something that befell it.
-    details -= presupposed_by(request.topic.lower().split()) - {request.event}
+    details -= presupposed_by(request.topic.lower().split()) - {event}
     return {"story", *_register(story, request), *details}
 
 
-def _opens_with(story: str, cue: str) -> bool:
-    return bool(re.search(rf"\b(?:{cue})\b", story[:_OPENING]))
+def _is_borne_out(entry: dict[str, str], opening: str) -> bool:
+    def has(cue: str) -> bool:
+        return bool(re.search(rf"\b(?:{cue})\b", opening))
+
+    return has(entry.get("cue", "")) and not ("unless" in entry and has(entry["unless"]))
 
 
 def _register(story: str, request: OpinionRequest) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 TABLE = tomllib.loads(Path(__file__).with_name("occasions.toml").read_text(encoding="utf-8"))
 EVENTS: dict[str, dict[str, str]] = TABLE["events"]
 DETAILS: dict[str, dict[str, str]] = TABLE["details"]
+STORY_CONDITIONS = EVENTS | DETAILS
 FAMILIES: dict[str, str] = TABLE["families"]
 GROUPS = {name: frozenset(listed.split()) for name, listed in TABLE["groups"].items()}
 REGISTERS = {name: frozenset(cues.split()) for name, cues in TABLE["registers"].items()}
@@ -26,13 +27,13 @@ BOOSTS = {
     "harm": 10.0,
     **dict.fromkeys(REGISTERS, 2.5),
     **dict.fromkeys(FAMILIES, 3.0),
-    **dict.fromkeys((*EVENTS, *DETAILS), 25.0),
+    **dict.fromkeys(STORY_CONDITIONS, 25.0),
     **dict.fromkeys(GROUPS["contests"], 80.0),  # general words sound cold to fans
 }
 OWN_BOOST = 100.0
 
 _WORDS = {
-    **{name: entry.get("words", "") for name, entry in (EVENTS | DETAILS).items()},
+    **{name: entry.get("words", "") for name, entry in STORY_CONDITIONS.items()},
     "story": "this these story headline today",
     "thing": "it|they it|them its|their",
     "happening": "news development sign",

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from agendas.reading.deberta import EPSILON, LAYERS, WIDTH, Checkpoint, PairTokenizer
 from agendas.reading.inference import Floats
-from agendas.reading.judge import HEAD_SIZES, HEADS, Verdict
+from agendas.reading.judge import HEAD_NAMES, HEAD_SIZES, Verdict
 from agendas.reading.training import Track
 from agendas.reading.training.layers import DEVICE, AdaptedLayer
 
@@ -95,7 +95,7 @@ def train_adapter(
     epochs, size, learning_rate = schedule
     texts = model.train().encode(lessons)
     answers = torch.tensor(
-        [[lesson.answers.get(head, _UNKNOWN) for head in HEADS] for lesson in lessons]
+        [[lesson.answers.get(head, _UNKNOWN) for head in HEAD_NAMES] for lesson in lessons]
     )
     groups = [{"params": part.parameters()} for part in (model.layers, model.head)]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98))
