@@ -52,7 +52,10 @@ _ZONES = {
     for zone in zones.split()
 }
 # 04/05/2026, 4.5.2026, 04-05-2026 and 2026/05/04, which feedparser misreads or cannot read.
-_IN_FIGURES = re.compile(r"\b(?:\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?)\b")
+_IN_FIGURES = re.compile(
+    r"\b(?:\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?|\d\d?/\d\d?/\d\d)\b"
+)
+_MONTH_FIRST = re.compile(r"\b([A-Z][a-z]{2})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?, (\d{4})\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,6 +237,8 @@ def _date(text: str) -> datetime | None:
             continue
     if figures := _IN_FIGURES.search(text):
         return _latest_meaning(figures[0])
+    if words := _MONTH_FIRST.search(text):
+        text = words.expand(r"\2 \1 \3 23:59:59 GMT")
     try:
         return (
             datetime.fromtimestamp(timegm(fields), UTC) if (fields := _parse_date(text)) else None
@@ -245,8 +250,9 @@ def _date(text: str) -> datetime | None:
 def _latest_meaning(figures: str) -> datetime | None:
     """So that an article is too old only if it is so whichever of day and month comes first."""
     a, b, c = map(int, re.split(r"\D", figures))
+    last = c if c > 99 else 2000 + c
     moments = []
-    for year, month, day in [(a, b, c)] if a > 99 else [(c, b, a), (c, a, b)]:
+    for year, month, day in [(a, b, c)] if a > 99 else [(last, b, a), (last, a, b)]:
         with suppress(ValueError):
             moments.append(datetime(year, month, day, 23, 59, 59, tzinfo=UTC))
     return max(moments, default=None)

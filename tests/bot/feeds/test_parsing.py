@@ -229,10 +229,13 @@ def test_a_date_may_name_its_zone(time):
         ("25/04/2026", (2026, 4, 25)),
         ("04/25/2026", (2026, 4, 25)),
         ("2026/04/05 10:30", (2026, 4, 5)),
+        ("04/05/26", (2026, 5, 4)),
+        ("May 4, 2026", (2026, 5, 4)),
+        ("Friday, September 4th, 2026 - 10:30 AM", (2026, 9, 4)),
         ("31/02/2026", None),
     ],
 )
-def test_a_date_in_figures_is_the_latest_moment_that_it_can_mean(written, day):
+def test_a_date_with_no_zone_is_the_latest_moment_that_it_can_mean(written, day):
     feed = RSS_2.replace("Mon, 04 May 2026 10:30:00 +0100", written)
     expected = day and datetime(*day, 23, 59, 59, tzinfo=UTC)
     assert parse_feed(feed.encode()).items[0].published_at == expected
