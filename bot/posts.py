@@ -65,11 +65,15 @@ def write_post(bot: Bot, brief: Brief) -> Post | None:
 
 
 def write_opinion(bot: Bot, brief: Brief, rng: Random, max_length: int) -> "Opinion | None":
+    request = replace(opinion_request(_topic_of(bot, brief), brief), max_length=max_length)
+    return models.voice(bot.agenda.voice, bot.grammar).write(request, rng)
+
+
+def opinion_request(topic: Topic, brief: Brief) -> OpinionRequest:
     from agendas.reading.topic_form import infer_form
 
-    topic = _topic_of(bot, brief)
     kind, plural = infer_form(topic)
-    request = OpinionRequest(
+    return OpinionRequest(
         topic=topic.name,
         kind=kind,
         plural=plural,
@@ -77,13 +81,12 @@ def write_opinion(bot: Bot, brief: Brief, rng: Random, max_length: int) -> "Opin
         sentiment=xor(topic.stance, brief.news),
         story=f"{brief.article.title}\n{brief.article.text}".strip(),
         topic_words=brief.topic_words,
-        max_length=max_length,
         recent=brief.recent_opinions,
         event=brief.event,
         gravity=brief.gravity,
         is_tentative=brief.is_tentative,
+        impression=models.reader().impression(topic, brief.article),
     )
-    return models.voice(bot.agenda.voice, bot.grammar).write(request, rng)
 
 
 def _topic_of(bot: Bot, brief: Brief) -> Topic:

@@ -54,16 +54,30 @@ class Calibration:
         return float(good), float(bad)
 
     def gravity_of(self, embedding: Floats, verdict: Verdict) -> Gravity:
-        signs = np.append(gravity_signs(embedding, verdict), 1)
-        _, serious, harm = softmax(np.einsum("ij,j", self.gravity, signs))
+        _, serious, harm = self._gravities(embedding, verdict)
         return "harm" if harm >= HARM else "serious" if serious + harm >= SERIOUS else "ordinary"
 
     def event(self, verdict: Verdict) -> str:
         """Empty unless it is clear."""
-        chances = softmax(self.sharpness[1] * verdict.event)
+        chances = self._events(verdict)
         if chances.max() >= CLEAR_EVENT:
             return EVENTS[int(chances.argmax())]
         return COMMENT if chances[_KINDS_OF_COMMENT].sum() >= 0.5 else ""
+
+    def chances(self, signs: Floats, embedding: Floats, verdict: Verdict) -> Floats:
+        """All that the thresholds hide: how likely each answer is."""
+        single = self.is_about(signs, verdict), chance(verdict.sensitive), chance(verdict.hardship)
+        several = self._gravities(embedding, verdict), self._events(verdict)
+        return np.concatenate([self.direction(verdict), single, *several], dtype=np.float32)
+
+    def _gravities(self, embedding: Floats, verdict: Verdict) -> Floats:
+        signs = np.append(gravity_signs(embedding, verdict), 1)
+        chances: Floats = softmax(np.einsum("ij,j", self.gravity, signs))
+        return chances
+
+    def _events(self, verdict: Verdict) -> Floats:
+        chances: Floats = softmax(self.sharpness[1] * verdict.event)
+        return chances
 
 
 def gravity_signs(embedding: Floats, verdict: Verdict) -> Floats:

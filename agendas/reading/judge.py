@@ -1,6 +1,7 @@
 """The close reading: one pass of DeBERTa over a passage and a topic, or over two stories."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple, Self
 
@@ -36,6 +37,7 @@ class Verdict(NamedTuple):
 HEAD_NAMES = Verdict._fields[:-1]
 HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1)
 _GIST_LAYERS = (5, 9)  # the last one keeps little that the heads do not ask for
+_REMEMBERED = 2000
 
 
 class Judge:
@@ -45,8 +47,10 @@ class Judge:
         self._layers = Stack(self._checkpoint, LAYERS, weights)
         self._pooler = self._checkpoint.pair("pooler.dense")
         self._head = weights["head.weight"], weights["head.bias"]
+        # A story is asked about when it is read, and again when its post is written.
+        self.ask = lru_cache(maxsize=_REMEMBERED)(self._ask)
 
-    def ask(self, premise: str, hypothesis: str) -> Verdict:
+    def _ask(self, premise: str, hypothesis: str) -> Verdict:
         ids = self._tokenizer.encode(premise, hypothesis)
         states = self._layers.run(self._checkpoint.embed(ids))
         pooled = _affine(states[-1][0], *self._pooler)

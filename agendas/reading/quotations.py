@@ -33,6 +33,11 @@ _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a headin
 _SMALL = "(?:the|an?|of|to|in|on|at|by|be|is|was|are|and|for|from|that|with|ha[sd]|have|said|will)"
 # A doubled phrase, or a hyphen where a scraper lost a space.
 _GARBLED = re.compile(rf"\b(\w+(?: \w+)?) \1\b|(?<!-)\b{_SMALL}-|-{_SMALL} ")
+# "London-opened" has lost a space, whereas "London-based" has not.
+_JOINED = re.compile(
+    r"\b[A-Z][a-z]+-(?!(?:based|led|backed|owned|born|made|listed|run|held|funded|style|era|wide"
+    r"|bound|winning|nominated|speaking|controlled|sponsored|built)\b)[a-z]{4}"
+)
 
 
 def quotable_lead(story: Story) -> str:
@@ -82,5 +87,6 @@ def _is_clean(sentence: str) -> bool:
         and sentence.split()[0].rstrip(",").lower() not in _JOINING
         and not _MARKUP.search(sentence)
         and not _GARBLED.search(sentence)
+        and not _JOINED.search(sentence, 1)
         and not mentions_harm(sentence)
     )

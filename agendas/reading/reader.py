@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
-from agendas.content import Article, ContentElement, Gravity, News, Outcome, Reading, Silence
+import numpy as np
+
+from agendas.content import Article, ContentElement, News, Outcome, Reading, Silence
 from agendas.errors import AgendaError
 from agendas.reading import calibration
 from agendas.reading.aboutness import Contents, TopicProfile
@@ -85,12 +87,27 @@ class Reader:
         """The probabilities of good and of bad news, taking the article to be on the topic."""
         return self._calibration.direction(self._ask(Story.of(article), self._profile(topic)))
 
-    def occasion(self, topic: Topic, article: Article) -> tuple[str, Gravity]:
-        """What kind of news it is and how grave, taking the article to be on the topic."""
-        contents = self._contents(Story.of(article))
-        verdict = self._ask(contents.story, self._profile(topic))
-        gravity = self._calibration.gravity_of(contents.embedding, verdict)
-        return self._calibration.event(verdict), gravity
+    def skim(self, topic: Topic, article: Article) -> Reading:
+        """With no evidence or quotation, and taking the article to be on the topic."""
+        profile, contents = self._profile(topic), self._contents(Story.of(article))
+        verdict = self._ask(contents.story, profile)
+        about = self._calibration.is_about(profile.signs(contents), verdict)
+        match = self._element(_Candidate(profile, verdict, about), contents)
+        return Reading((match,), topic_words=self._topic_words(profile, contents))
+
+    def impression(self, topic: Topic, article: Article) -> dict[str, Floats]:
+        """The topic and any story as vectors, by which to tell whether an opinion suits them."""
+        profile, contents = self._profile(topic), self._contents(Story.of(article))
+        if not contents.story.words:
+            return {"topic": profile.embedding}
+        signs, verdict = profile.signs(contents), self._ask(contents.story, profile)
+        return {
+            "topic": profile.embedding,
+            "signs": signs,
+            "direction": np.array(self._calibration.direction(verdict), dtype=np.float32),
+            "chances": self._calibration.chances(signs, contents.embedding, verdict),
+            "gist": verdict.gist,
+        }
 
     def suggest_keywords(self, topic: Topic, count: int = 6) -> list[str]:
         """The topic model's words that are near the topic in meaning and go with its words."""
@@ -148,10 +165,11 @@ class Reader:
         elif sensitive >= calibration.SENSITIVE:
             silence = Silence(Outcome.SENSITIVE, sensitive_reason(story))
         excerpts = {c.profile: self._excerpts(story, c.profile) for c in matched}
-        elements = {
-            c.profile: self._element(c, contents, excerpts[c.profile], silenced=bool(silence))
-            for c in matched
-        }
+        elements = {}
+        for c in matched:
+            element = self._element(c, contents)
+            evidence = excerpts[c.profile].evidence(News.UNSURE if silence else element.news)
+            elements[c.profile] = replace(element, evidence=evidence)
         ranked = sorted(
             elements.items(), key=lambda e: (e[1].news is News.UNSURE, -e[1].confidence)
         )
@@ -162,7 +180,7 @@ class Reader:
             silence=silence,
             hardship=mentions_hardship(story)
             or max(chance(c.verdict.hardship) for c in matched) >= calibration.HARDSHIP,
-            topic_words=self.topic_model.top_words(profile.intersect(contents)),
+            topic_words=self._topic_words(profile, contents),
             quotation="" if silence else excerpts[profile].quotation(stance, first.news),
         )
 
@@ -194,9 +212,7 @@ class Reader:
                 why_not = f"it has '{mentions[0].text}', but is not about {profile.name}"
         return candidates, why_not
 
-    def _element(
-        self, candidate: _Candidate, contents: Contents, excerpts: Excerpts, silenced: bool
-    ) -> ContentElement:
+    def _element(self, candidate: _Candidate, contents: Contents) -> ContentElement:
         good, bad = self._calibration.direction(candidate.verdict)
         news = News.GOOD if good > bad else News.BAD
         confidence = candidate.about * max(good, bad)  # a weak match is never a sure reading
@@ -208,10 +224,12 @@ class Reader:
             news=news,
             confidence=round(confidence, 3),
             words=tuple(matched.values()),
-            evidence=excerpts.evidence(News.UNSURE if silenced else news),
             event=self._calibration.event(candidate.verdict),
             gravity=self._calibration.gravity_of(contents.embedding, candidate.verdict),
         )
+
+    def _topic_words(self, profile: TopicProfile, contents: Contents) -> dict[str, float]:
+        return self.topic_model.top_words(profile.intersect(contents))
 
     def _ask(self, story: Story, profile: TopicProfile) -> Verdict:
         return self._judge.ask(profile.passage(story), HYPOTHESIS.format(profile.name))

@@ -46,7 +46,9 @@ _GIVEN_NAMES = _listed("""mr mrs ms dr sir dame lord lady professor president se
 _PREPOSITIONS = _listed("of for in on to at against from with without by over under")
 _ACTIONS = _listed("""banning saving cutting raising ending protecting taxing scrapping closing
     keeping planting feeding helping reducing stopping abolishing legalising legalizing eating
-    nationalising buying""")
+    nationalising buying defunding renaming repealing lowering expanding building""")
+_GROUPS = _listed("""americans muslims jews christians hindus sikhs catholics protestants mormons
+    quakers travellers""")
 _PLURALS = _listed("people police cattle children women men livestock")
 _SINGULARS = _listed("""news diabetes measles rabies gas darts billiards bowls physics politics
     economics athletics gymnastics mathematics maths ethics genetics robotics logistics aerobics
@@ -69,6 +71,8 @@ def _infer_kind(name: list[str], topic: Topic) -> Kind:
         return "team"
     if head.lower() in _ORGANISATIONS and (has_article or head.istitle()):
         return "organisation"
+    if head.lower() in _GROUPS:
+        return "cause"
     if head.islower():  # "ID cards" and "Scottish independence", but "Welsh rugby"
         return "team" if head in _SPORTS and name[0].endswith(("sh", "ch")) else "cause"
 

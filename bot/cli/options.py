@@ -10,3 +10,7 @@ AgendaPaths = Annotated[list[Path], typer.Argument(metavar="AGENDA...", help="YA
 DraftId = Annotated[int, typer.Argument(metavar="DRAFT", help="A number from `kibitz drafts`.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int | None, typer.Option(help="Makes the wording repeatable.")]
+ArticleFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--articles", help="JSONL with the text of articles that are given by id."),
+]

@@ -9,7 +9,7 @@ import typer
 from rich.table import Table
 
 from bot import models
-from bot.cli.options import AsJson
+from bot.cli.options import ArticleFiles, AsJson
 from bot.cli.output import err, out, print_json, track, train_extra
 from bot.errors import BotError
 from bot.paths import data_folder
@@ -26,10 +26,6 @@ OutFolder = Annotated[
     Path | None, typer.Option("--out", help="By default, the folder that the bot reads from.")
 ]
 TrainingSeed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Makes it repeatable.")]
-ArticleFiles = Annotated[
-    list[Path] | None,
-    typer.Option("--articles", help="JSONL with the text of articles that are given by id."),
-]
 
 
 @train.command("topics")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from bot.cli.options import AgendaPath, AsJson
+from bot.cli.options import AgendaPath, ArticleFiles, AsJson
 from bot.cli.output import err, out, print_json, track, train_extra
 from bot.errors import BotError
 
@@ -84,6 +84,30 @@ def train_default_voice(
             induce_voice(zip(lines, parses, strict=True), folder)
     sources = f"{len(written):,} model-written lines and {len(found):,} open sentences"
     out.print(f"Saved a voice from {sources} in {folder}.", soft_wrap=True)
+
+
+@train.command("critic")
+def train_critic(
+    folder: Annotated[Path, typer.Option("--out", help="Where to save it.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Rated opinions; the bundled ones by default.")
+    ] = None,
+    articles: ArticleFiles = None,
+    seed: FixedSeed = 0,
+) -> None:
+    """Rebuild the bundled critic, which picks the opinion that suits a story."""
+    from agendas.reading.training.examples import read_articles
+    from generation.grammar.critic import save_critic
+
+    with train_extra():
+        from bot.rated_opinions import read_rated, read_sorted_topics
+        from generation.grammar.critic_training import RATED, fit_critic
+
+    paths = files or sorted(RATED.glob("*.jsonl.gz"))
+    rated = read_rated(paths, read_articles(articles or []), track)
+    path = save_critic(fit_critic(rated, read_sorted_topics(), seed, track), folder)
+    ratings = sum(len(each.ratings) for each in rated)
+    out.print(f"Saved a critic from {ratings:,} ratings in {path}.", soft_wrap=True)
 
 
 @evaluate.command("grammars")

@@ -10,14 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from agendas.content import News
-from agendas.reading.topic_form import infer_form
+from agendas.content import Article, News
 from agendas.reading.training import examples
-from agendas.schema import Stance
-from agendas.xor import xor
+from agendas.schema import Stance, Topic
 from bot import models
 from bot.commenting import RecentPosts
 from bot.errors import BotError
+from bot.posts import Brief, opinion_request
 from generation.grammar.checks import opening
 from generation.grammar.corpus import read_corpus
 from generation.grammar.request import OpinionRequest
@@ -28,16 +27,35 @@ Classifier = Callable[[list[str]], list[int]]  # 1 for a positive text, -1 for a
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _NEWS = {"good": News.GOOD, "bad": News.BAD, "unclear": News.UNSURE}
-_STORY = "Something has been decided\nIt was announced earlier."
-_CAUSE = OpinionRequest("cycling", "cause", False, 0, 0, _STORY)
-_TEAM = OpinionRequest("Arsenal", "team", True, 0, 0, _STORY)
-_FIRM = OpinionRequest("Microsoft", "organisation", False, 0, 0, _STORY)
+# By topic and event, a story that is good for the topic, one that is bad and one that is neither.
 # An event narrows the wording, and a match result narrows it most.
-VARIETY_STORIES = (
-    *(_CAUSE, replace(_CAUSE, event="decision")),
-    *(_TEAM, replace(_TEAM, event="result")),
-    _FIRM,
-)
+_VARIETY_STORIES = {
+    ("cycling", "cause", ""): (
+        "Cycling is thriving in the town, with more people on bikes than ever.",
+        "Cycling is struggling in the town, where few now dare to ride.",
+        "What is the future of cycling in the town? We asked around.",
+    ),
+    ("cycling", "cause", "decision"): (
+        "The council has approved a network of new routes for cycling.",
+        "The council has rejected a network of new routes for cycling.",
+        "The council has decided to move its cycling team to another department.",
+    ),
+    ("Arsenal", "team", ""): (
+        "Arsenal are in fine spirits, with everything going their way.",
+        "Arsenal are in low spirits, with nothing going their way.",
+        "Arsenal have arrived at their summer training camp.",
+    ),
+    ("Arsenal", "team", "result"): (
+        "Arsenal beat Leeds 2-0 at home on Saturday.",
+        "Arsenal lost 2-0 at home to Leeds on Saturday.",
+        "Arsenal and Leeds finished level on Saturday.",
+    ),
+    ("Microsoft", "organisation", ""): (
+        "Microsoft is having a strong year, and keeps gaining customers.",
+        "Microsoft is having a weak year, and keeps losing customers.",
+        "Microsoft is rearranging the teams that make its software.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -60,24 +78,23 @@ def labelled_requests(labels: Path, articles: Path | None) -> list[OpinionReques
         raise BotError(f"{labels} has no article labelled good, bad or unclear.")
     if (keywords := labels.with_name("topics.json")).exists():
         labelled = examples.with_keywords(labelled, keywords)
-    reader, requests = models.reader(), []
-    model = reader.topic_model
+    requests = []
     for example in labelled:
-        story = f"{example.article.title}\n{example.article.text}"
-        form, words = infer_form(example.agenda_topic), model.top_words(model.infer(story))
-        event, gravity = reader.occasion(example.agenda_topic, example.article)
+        topic, article = example.agenda_topic, example.article
+        reading = models.reader().skim(topic, article)
+        match = replace(reading.matches[0], news=_NEWS[example.label], confidence=1.0)
+        brief = Brief.on(article, match, topic_words=reading.topic_words)
         for stance in Stance:
-            sentiments = stance.sentiment, xor(stance, _NEWS[example.label])
-            request = OpinionRequest(example.topic, *form, *sentiments, story, words)
-            requests.append(replace(request, event=event, gravity=gravity))
+            requests.append(opinion_request(topic.model_copy(update={"stance": stance}), brief))
     return requests
 
 
 def variety_requests() -> Iterator[OpinionRequest]:
-    for request, stance, news in product(
-        VARIETY_STORIES, (Stance.STRONGLY_FOR, Stance.AGAINST), News
-    ):
-        yield replace(request, stance=stance.sentiment, sentiment=xor(stance, news))
+    for (name, kind, event), stories in _VARIETY_STORIES.items():
+        told = zip(stories, (News.GOOD, News.BAD, News.UNSURE), strict=True)
+        for (story, news), stance in product(told, (Stance.STRONGLY_FOR, Stance.AGAINST)):
+            topic = Topic.model_validate({"name": name, "stance": stance, "kind": kind})
+            yield opinion_request(topic, Brief(Article("", story), name, news, event=event))
 
 
 def variety(voice: Voice, request: OpinionRequest, count: int, rng: random.Random) -> Variety:
@@ -150,4 +167,4 @@ def sst2_classifier() -> Classifier:
 
 
 def _masked(opinion: Opinion) -> str:
-    return realise(opinion.tree.words(), TOPIC, plural=False)
+    return realise(opinion.words, TOPIC, plural=False)

@@ -105,26 +105,29 @@ def civility(words: Sequence[str]) -> str | None:
 
 
 class Repeats:
-    """The latest opinions are never said again. Older ones, and their parts, only if need be."""
+    """The latest opinions are never said again. Older ones, and their parts, are discouraged."""
 
     # How many opinions back each is remembered.
-    _FORBIDDEN, _SENTENCES, _OPENINGS, _ON_THE_TOPIC = 50, 12, 36, 200
+    _FORBIDDEN, _SENTENCES, _OPENINGS = 50, 12, 36
 
     def __init__(self, recent: Sequence[str], topic: str) -> None:
         self.forbidden = set(recent[: self._FORBIDDEN])
         self._whole = set(recent)
-        self._sentences = {
-            sentence
-            for age, text in enumerate(recent[: self._ON_THE_TOPIC])
-            for sentence in sentences_of(text)
-            if age < self._SENTENCES or topic in sentence
-        }
-        self._openings = set(map(opening, recent[: self._OPENINGS]))
+        self._sentences = {s for text in recent[: self._SENTENCES] for s in sentences_of(text)}
+        named = topic.lower()
+        on_topic = (s for text in recent if named in text.lower() for s in sentences_of(text))
+        self._on_topic = Counter(s for s in on_topic if named in s.lower())
+        self._openings = Counter(map(opening, recent[: self._OPENINGS]))
 
-    def staleness(self, text: str) -> int:
-        """0 if it is fresh. A whole opinion counts most, then an opening, then a sentence."""
-        shares_sentence = not self._sentences.isdisjoint(sentences_of(text))
-        return 4 * (text in self._whole) + 2 * (opening(text) in self._openings) + shares_sentence
+    def staleness(self, text: str) -> float:
+        """0 if it is fresh. In log-odds, so that a much better opinion can outweigh it."""
+        sentences = sentences_of(text)
+        return (
+            6.0 * (text in self._whole)
+            + 3.0 * (not self._sentences.isdisjoint(sentences))
+            + 2.0 * self._openings[opening(text)]
+            + 1.0 * sum(self._on_topic[sentence] for sentence in sentences)
+        )
 
 
 def opening(text: str) -> str:

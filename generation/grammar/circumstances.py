@@ -17,25 +17,36 @@ from generation.grammar.request import OpinionRequest
 _OPENING = 600  # characters
 _SCANNED = 3000  # characters searched for a register's cues
 _CLEAR_TOPIC_WEIGHT = 0.1  # of all the weight that the topic model gives
+# By whether the operator is for it, the sorts that a plain cause may be taken for.
+_GUESSED = {
+    True: ("measure", "sector", "product", "service"),
+    False: ("measure", "sector", "product", "scourge"),
+}
+_NO_PLAYER = ("pastime", "work", "institution")  # cricket, the World Cup, FIFA
 
 
-def of_topic(request: OpinionRequest, story: set[str]) -> set[str]:
+def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
     """The topic's one sort, and what else its name tells."""
     name, kind = request.topic.lower(), request.kind
     sorts = (s for s, ends in TABLE["sorts"].items() if re.search(rf"\b(?:{ends})$", name))
     sort = next(sorts, kind) if kind in ("cause", "organisation") else kind
     if kind == "organisation" and sort not in ("sector", "service"):
         sort = kind  # "the Greens" are not people, nor "Unite" a measure
+    if seems == "people" and sort in ("cause", "organisation"):
+        sort = seems
+    stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)
+    families = {family for family, names in FAMILIES.items() if re.fullmatch(names, stem)}
+    if sort == "cause" and not families and seems in _GUESSED[request.stance > 0]:
+        sort = seems
     if sort == "service" and request.stance < 0:
         sort = kind  # its opponents have no words of their own
     # A name that is not known to be a team's is one if it plays matches.
     has_played = request.event in ("result", "title") and sort in ("sector", "people")
     competes = request.event in GROUPS["contests"] or ("sport" in story and kind == "person")
-    if kind == "team" or has_played or (competes and sort in ("person", "organisation")):
+    plays = has_played or (competes and sort in ("person", "organisation"))
+    if kind == "team" or (plays and seems not in _NO_PLAYER):
         is_sport = re.search(rf"\b(?:{TABLE['sorts']['sector']})$", name)
         return {"side"} if is_sport else {"side", "named"}  # nobody "beats Welsh rugby"
-    stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)
-    families = {family for family, names in FAMILIES.items() if re.fullmatch(names, stem)}
     # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
     is_bare = request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name)
     is_campaign = sort == "measure" or re.search(rf"\b(?:{TABLE['campaigns']['ends']})$", name)

@@ -20,15 +20,15 @@ GRAVITIES = {
 
 # A rule that is made for the occasion outweighs a general one by this much.
 BOOSTS = {
-    **dict.fromkeys(("for", "against", "unsure", "chat", "reserved", "guarded"), 1.0),
+    **dict.fromkeys(("for", "against", "unsure", "chat", "sober"), 1.0),
     **dict.fromkeys(("story", "happening", "decisive", "light", "harmless", "weighty"), 1.0),
     **dict.fromkeys((*SORTS, "thing", "bare", "campaign", "named"), 1.0),
     "strong": 1.5,
-    "harm": 10.0,
+    "harm": 4.0,
     **dict.fromkeys(REGISTERS, 2.5),
     **dict.fromkeys(FAMILIES, 3.0),
-    **dict.fromkeys(STORY_CONDITIONS, 25.0),
-    **dict.fromkeys(GROUPS["contests"], 80.0),  # general words sound cold to fans
+    **dict.fromkeys(STORY_CONDITIONS, 6.0),
+    **dict.fromkeys(GROUPS["contests"], 12.0),  # general words sound cold to fans
 }
 OWN_BOOST = 100.0
 

@@ -46,6 +46,8 @@ def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
                 for role in roles:
                     sign, setting = _ROLES[role]
                     needs = (*conditions, *setting, *strong)
-                    # In a chat there is no story for an opening to point to.
-                    where = "anywhere" if role == "chat" else place
-                    yield Line(words, strength * sign, needs, where, is_tied="=" in marks)
+                    # With no reaction to give, a closing can also stand first.
+                    if role != "chat":
+                        yield Line(words, strength * sign, needs, place, is_tied="=" in marks)
+                    if role == "chat" or (role, place) == ("unsure", "closing"):
+                        yield Line(words, 0, needs, "anywhere", is_tied="=" in marks)

@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from generation.grammar.rules import Rule, RuleTable
@@ -21,6 +21,7 @@ class Search:
     depth: int = 13
     # On a count below the root, so that no stock phrase crowds out the rest.
     ceiling: float = math.inf
+    leaps: bool = False  # over a phrase that has only one derivation, which a voice mostly has
 
 
 class Expansion(NamedTuple):
@@ -34,12 +35,46 @@ class Grammar:
     table: RuleTable
     # What holds for every request is worked out once.
     unpacked: dict[str, list[Rule]] = field(default_factory=dict)
-    forced: dict[Label, Expansion] = field(default_factory=dict)
+    _forced: dict[Label, Expansion | None] = field(default_factory=dict)
+    _settled: dict[Label, Tree | None] = field(default_factory=dict)
 
     def rules(self, context: str) -> list[Rule]:
         if context not in self.unpacked:
             self.unpacked[context] = self.table[context]
         return self.unpacked[context]
+
+    def steps(self, label: Label) -> tuple[Step, ...]:
+        return self.story.phrase if label.is_phrase else self.story.word
+
+    def forced(self, label: Label) -> Expansion | None:
+        """A node with one expansion needs no licence: whatever licensed its mother covers it."""
+        if label not in self._forced:
+            self._forced[label] = self._only_expansion(label)
+        return self._forced[label]
+
+    def settled(self, label: Label) -> Tree | None:
+        """The whole tree below a node, if nothing in it is left to choose."""
+        if label not in self._settled:
+            self._settled[label] = self._only_tree(label)
+        return self._settled[label]
+
+    def _only_expansion(self, label: Label) -> Expansion | None:
+        facts = facts_of_label(label)
+        for step in self.steps(label):
+            rules = self.rules(step.context(facts))
+            if not rules or any(rule.outcome != rules[0].outcome for rule in rules):
+                return None
+            facts |= step.read(rules[0].outcome)
+        return Expansion(labels_from(facts), 0.0)
+
+    def _only_tree(self, label: Label) -> Tree | None:
+        if not label.is_open:
+            return Tree(label)
+        if not (expansion := self.forced(label)):
+            return None
+        mother, *daughters = expansion.labels
+        below = tuple(filter(None, map(self.settled, daughters)))
+        return Tree(mother, below) if len(below) == len(daughters) else None
 
 
 class _Derivation(NamedTuple):
@@ -95,14 +130,14 @@ class Decoder:
                 else:
                     stuck.append(derivation)
             beam = self._best(grown)
-        return [_tree(d) for d in self._best(finished) or stuck[::-1][: search.width]]
+        return [self._tree(d) for d in self._best(finished) or stuck[::-1][: search.width]]
 
     def _best(self, derivations: list[_Derivation]) -> list[_Derivation]:
         return sorted(derivations, key=lambda d: -d.score)[: self.search.width]
 
     def _apply(self, derivation: _Derivation, expansion: Expansion) -> _Derivation:
         (_, depth), *rest = derivation.frontier
-        added = [(label, depth + 1) for label in expansion.labels[1:] if label.is_open]
+        added = [(label, depth + 1) for label in expansion.labels[1:] if not self._whole(label)]
         return _Derivation(
             derivation.total + expansion.log_probability,
             (*derivation.expansions, expansion.labels),
@@ -112,23 +147,16 @@ class Decoder:
     def _expand(self, label: Label, depth: int, rng: random.Random) -> list[Expansion]:
         if label.is_phrase and depth >= self.search.depth:
             return []
-        if forced := self.grammar.forced.get(label):
+        if forced := self.grammar.forced(label):
             return [forced]
-        story = self.grammar.story
-        steps = story.phrase if label.is_phrase else story.word
-        if forced := self._only_expansion(steps, facts_of_label(label)):
-            self.grammar.forced[label] = forced
-            return [forced]
+        steps = self.grammar.steps(label)
         return self._draw(steps, facts_of_label(label), self.search.branching, rng)
 
-    def _only_expansion(self, steps: tuple[Step, ...], facts: Facts) -> Expansion | None:
-        """A node with one expansion needs no licence: whatever licensed its mother covers it."""
-        for step in steps:
-            rules = self.grammar.rules(step.context(facts))
-            if not rules or any(rule.outcome != rules[0].outcome for rule in rules):
-                return None
-            facts |= step.read(rules[0].outcome)
-        return Expansion(labels_from(facts), 0.0)
+    def _whole(self, label: Label) -> Tree | None:
+        """A daughter that needs no expanding."""
+        if self.search.leaps:
+            return self.grammar.settled(label)
+        return None if label.is_open else Tree(label)
 
     def _draw(
         self, steps: tuple[Step, ...], given: Facts, times: int, rng: random.Random
@@ -168,21 +196,18 @@ class Decoder:
                 weight *= self.floor + sum(on_topic.get(word, 0.0) for word in words)
             yield outcome, weight
 
+    def _tree(self, derivation: _Derivation) -> Tree:
+        """Replay breadth-first expansions: the nth one belongs to the nth open node."""
+        expansions, numbers = derivation.expansions, count(1)
+        below = [
+            [self._whole(label) or (label, next(numbers)) for label in labels[1:]]
+            for labels in expansions
+        ]
 
-def _tree(derivation: _Derivation) -> Tree:
-    """Replay breadth-first expansions: the nth one belongs to the nth open node."""
-    expansions = derivation.expansions
-    daughters_at: list[list[tuple[Label, int | None]]] = []
-    opened = 1
-    for _, *daughters in expansions:
-        daughters_at.append([])
-        for label in daughters:
-            daughters_at[-1].append((label, opened if label.is_open else None))
-            opened += label.is_open
+        def build(label: Label, index: int) -> Tree:
+            if index >= len(expansions):
+                return Tree(label)
+            daughters = (each if isinstance(each, Tree) else build(*each) for each in below[index])
+            return Tree(expansions[index][0], tuple(daughters))
 
-    def build(label: Label, index: int | None) -> Tree:
-        if index is None or index >= len(expansions):
-            return Tree(label)
-        return Tree(expansions[index][0], tuple(build(*each) for each in daughters_at[index]))
-
-    return build(expansions[0][0], 0)
+        return build(expansions[0][0], 0)

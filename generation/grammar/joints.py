@@ -39,9 +39,20 @@ _COMPLEMENTS = {
 }
 _IN_REACTIONS = {"SIGHT": _cue(r"(?<!hate )to see|(?:like|love|enjoy|hate) seeing")}
 _AFFECTED = _cue(
-    r"(?:news|development|sign|result|win|victory|decision|ruling|outcome|figures) for"
+    r"(?:news|development|sign|result|win|victory|decision|ruling|outcome|figures|here"
+    r"|in this) for"
 )
+# As in "we'll always | back X", "we'll keep | backing X" and "we are | behind X".
+_IN_CONVICTIONS = {
+    "DEED": _cue(
+        r"we (?:'ll|will) always|(?:proud|glad|happy|here|determined|continue|intend|us) to"
+    ),
+    "DOING": _cue(r"we (?:'ll|will) (?:keep|go on|carry on)|(?:n't|never) (?:stop|tire of)"),
+    "STATE": _cue(r"we (?:'re|are|remain)(?: still)?"),
+    "WHY": _cue(r"why"),
+}
 _READERS = _cue(r"for|(?:interest|on) to")
+_IS_READER = re.compile(r"any|every|all |those|people|fellow|critics|supporters")
 _BEFORE_CLAIM = _cue(
     r"|[,:]|(?:think|thought|believe|convinced|say|feel|argue|maintain|view|is)(?: that)?"
 )
@@ -50,8 +61,12 @@ _PLAIN_FRAME = re.compile(
     r"|(?:we|I) (?:think|believe|hope)(?: that)?|(?:this|that) (?:is|'s)"
     r"|(?:we|I) (?:'d love|'d like|want) to see|(?:it 's |so )?(?:glad|good|great|sad|sorry) to see"
 )
+_NO_START = ("why", "that", "to", "for", "of", "from", "n't")
+_NO_STATE = ("still", "always", "never", "no", "not", "all", "with")  # after "we remain"
+_DENIAL = re.compile(r"(?:n't|not|never) (?:think|believe|want|hope|like to)\b")
 _BREAKS = frozenset(",:;")
 _CONJUNCTIONS = ("and", "but", "because")
+_OWN = "^own"
 _SILENCE = Tree(Label("none", 0, SILENT, HEAD))
 
 
@@ -69,23 +84,25 @@ class Jointed:
         if not self._line.is_tied and not any(map(self._ends_clause, range(len(self._words) - 1))):
             # A lone clause is followed by silence, for which another's next sentence can stand.
             whole = _pair(whole, self._joint("THEN", _SILENCE, sentiment), sentiment)
-        return related(_split(whole), "root")
+        return related(self._split(whole), "root")
 
     def as_sequel(self) -> Tree:
         """The same words as a sentence that follows another."""
         sentiment = self._line.sentiment
-        return _split(self._joint("THEN", self._chain(0, sentiment), sentiment))
+        return self._split(self._joint("THEN", self._chain(0, sentiment), sentiment))
 
     def as_opening(self) -> Tree:
         """The same words as a reaction that any statement of the stance can follow."""
         sentiment = self._line.sentiment
-        return _split(related(self._joint("OPENING", self._chain(0, sentiment), sentiment), HEAD))
+        return self._split(
+            related(self._joint("OPENING", self._chain(0, sentiment), sentiment), HEAD)
+        )
 
     def after_opening(self, sentiment: int) -> Tree:
         """A statement of the stance, after whatever reaction other examples supply."""
         opening = Tree(Label("OPENING", sentiment, SILENT, HEAD))
         closing = self._joint("THEN", self._chain(0, self._line.sentiment), sentiment)
-        return _split(_pair(opening, closing, sentiment))
+        return self._split(_pair(opening, closing, sentiment))
 
     def _chain(self, start: int, sentiment: int) -> Tree:
         """The clause at `start`, with all that follows it as a joint."""
@@ -137,19 +154,21 @@ class Jointed:
         before, phrase = " ".join(self._words[start:index]), self._words[index:end]
         if self._line.is_tied or TOPIC not in phrase or not _BREAKS.isdisjoint(phrase):
             return None
-        is_closing = self._line.place == "closing"
-        is_aside = not {"unsure", "harm", "guarded"}.isdisjoint(self._line.conditions)
-        if is_aside and not is_closing and _READERS.search(before):
+        is_conviction = self._line.place == "closing" or not (sentiment or self._line.is_own)
+        is_aside = not {"unsure", "harm"}.isdisjoint(self._line.conditions)
+        if is_aside and _READERS.search(before) and _IS_READER.match(" ".join(phrase)):
             return "READERS"
         has_verb = phrase[0] == TOPIC and phrase[1:2] not in ([], ["'s"], ["and"])
         if _AFFECTED.search(before) and not has_verb and not self._line.is_own:
             return "AFFECTED"
         if phrase == [TOPIC]:
             return None
-        if is_closing and phrase[0] == "we" and before[-1:] in ("", ",", ":"):
-            return "AVOWAL"
+        if is_conviction and (name := _conviction_joint(before, phrase)):
+            return name
+        if _DENIAL.search(before):  # what "we don't think" must never follow "we think"
+            return None
         # What someone "who wants to see" something wants is not what we are glad to see.
-        if phrase[0] in ("that", "to", "for", "n't") or "who" in self._words[: max(index - 1, 0)]:
+        if phrase[0] in _NO_START or "who" in self._words[: max(index - 1, 0)]:
             return None
         if index and self._words[index - 1] in _CONJUNCTIONS:
             return None
@@ -157,7 +176,7 @@ class Jointed:
             return None
         if phrase[0] in ("a", "an") and _VERDICT.search(before):
             return "VERDICT"
-        cues = _COMPLEMENTS | (_IN_REACTIONS if sentiment else {})
+        cues = _COMPLEMENTS | ({} if is_conviction or not sentiment else _IN_REACTIONS)
         if name := next((name for name, cue in cues.items() if cue.search(before)), None):
             return name
         claims = phrase[0] == TOPIC and (FORMS in phrase[1] or phrase[1] == "should")
@@ -176,6 +195,27 @@ class Jointed:
         sign = (sentiment > 0) - (sentiment < 0)
         filler = related(_feeling(filler, sentiment), "filler")
         return Tree(Label(name, sign, SILENT, "joint"), (_SILENCE, filler))
+
+    def _split(self, tree: Tree) -> Tree:
+        """Name each category after what it holds, down to the joints and the open adjectives."""
+        label = tree.label
+        daughters = tuple(map(self._split, tree.daughters))
+        if _is_joint(tree) or label.relation == "appraisal" or (label.is_phrase and not daughters):
+            return Tree(label, daughters)
+        held = [(d.label.category, d.label.sentiment, d.label.relation) for d in daughters]
+        name = hashlib.blake2s(repr(held or label.head).encode(), digest_size=5).hexdigest()
+        mark = _OWN if self._line.is_own else "^"
+        return Tree(label._replace(category=label.category + mark + name), daughters)
+
+
+def _conviction_joint(before: str, phrase: Sequence[str]) -> str | None:
+    first = phrase[0]
+    if first == "we" and before[-1:] in ("", ",", ":"):
+        return "AVOWAL"
+    name = next((name for name, cue in _IN_CONVICTIONS.items() if cue.search(before)), None)
+    if name == "STATE" and (first.endswith("ing") or first in _NO_STATE):
+        return None
+    return None if name == "DOING" and not first.endswith("ing") else name
 
 
 def _feeling(tree: Tree, sentiment: int) -> Tree:
@@ -212,15 +252,9 @@ def _with_open_appraisals(tree: Tree, sentiment: int) -> Tree:
     return Tree(tree.label, tuple(_with_open_appraisals(d, sentiment) for d in tree.daughters))
 
 
-def _split(tree: Tree) -> Tree:
-    """Name each category after what it holds, down to the joints and the open adjectives."""
-    label = tree.label
-    daughters = tuple(map(_split, tree.daughters))
-    if _is_joint(tree) or label.relation == "appraisal" or (label.is_phrase and not daughters):
-        return Tree(label, daughters)
-    held = [(d.label.category, d.label.sentiment, d.label.relation) for d in daughters]
-    name = hashlib.blake2s(repr(held or label.head).encode(), digest_size=5).hexdigest()
-    return Tree(label._replace(category=f"{label.category}^{name}"), daughters)
+def has_own_words(tree: Tree) -> bool:
+    """Whether an operator wrote some of it."""
+    return any(_OWN in node.label.category for node in tree.nodes())
 
 
 def parts(tree: Tree) -> list[list[str]]:

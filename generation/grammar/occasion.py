@@ -5,27 +5,40 @@ result`, all of which must hold. A rule that is made for the occasion outweighs 
 """
 
 from generation.grammar.circumstances import of_story, of_topic
-from generation.grammar.conditions import BOOSTS, FAMILIES, GRAVITIES, GROUPS, OWN_BOOST, own_topic
+from generation.grammar.conditions import (
+    BOOSTS,
+    EVENTS,
+    FAMILIES,
+    GRAVITIES,
+    GROUPS,
+    OWN_BOOST,
+    own_topic,
+)
 from generation.grammar.request import OpinionRequest
 
+_SOMEONE = ("figure", "artist", "athlete")
 _DISPUTED = GROUPS["disputed"].union(FAMILIES)
 
 
 class Occasion:
-    def __init__(self, request: OpinionRequest) -> None:
+    def __init__(self, request: OpinionRequest, seems: str = "") -> None:
+        """`seems` is the sort of thing that the critic takes the topic for."""
         has_story = bool(request.story.strip())
         self.sentiment = request.sentiment if has_story else 0  # no news, no reaction
         story = of_story(request) if has_story else {"chat"}
         self.holds = {
             "for" if request.stance > 0 else "against",
+            "sober",
             own_topic(request.topic),
             *story,
             *GRAVITIES[request.gravity],
-            *of_topic(request, story),
+            *of_topic(request, story, seems),
         }
-        if has_story and not (request.event == "call" and self.sentiment):  # a view, not news
+        is_talk = request.event in GROUPS["unsettled"]
+        if has_story and not (self.sentiment and (is_talk or request.is_tentative)):
             self.holds.add("happening")
-        if request.kind == "team" or self.holds.isdisjoint(("side", "person")):
+        is_someone = seems in _SOMEONE or not self.holds.isdisjoint(("side", "person"))
+        if request.kind == "team" or not is_someone:
             self.holds.add("thing")  # a player is no "it"
         if has_story and not self.sentiment:
             self.holds.add("unsure")
@@ -42,6 +55,10 @@ class Occasion:
         if restraint := _restraint(request, self.sentiment, self.holds):
             self.holds.add(restraint)
             self._required = {restraint, *FAMILIES}  # a family's reasons are always sober
+            if restraint == "harm":
+                self._required.add("sober")
+        if request.is_tentative and self.sentiment:  # the win may be the other side's
+            self.holds -= {"decisive", *EVENTS} - {restraint}
         self._weights: dict[str, float] = {}
 
     def weigh(self, licence: str) -> float:
@@ -55,10 +72,10 @@ class Occasion:
 
 
 def _restraint(request: OpinionRequest, sentiment: int, holds: set[str]) -> str:
-    """Where plain joy would be callous, regret spiteful or either rash: the wording to keep to."""
+    """Where plain joy or pity would be callous: the wording to keep to."""
     is_disputed = bool(holds & _DISPUTED)
     if request.stance < 0 < sentiment:
-        if "hardship" in holds:
+        if "hardship" in holds and "scourge" not in holds:  # nobody "differs with" unemployment
             return "hardship"
         is_hurt = "injury" in holds or ("injured" in holds and "decisive" not in holds)
         if "side" in holds and is_hurt:
@@ -68,10 +85,4 @@ def _restraint(request: OpinionRequest, sentiment: int, holds: set[str]) -> str:
         if is_fault or ("weighty" in holds and not is_disputed):
             return "harm"
     may_be_at_fault = "for" in holds and holds & {"person", "organisation"}  # so no pity either
-    if "harm" in holds and (sentiment >= 0 or may_be_at_fault):
-        return "harm"
-    if request.stance < 0 and sentiment < 0 and not is_disputed:
-        return "reserved"
-    is_obscure = {"against", "scourge"} <= holds and not holds & GROUPS["plain_for_a_scourge"]
-    is_open = request.is_tentative or request.event in GROUPS["unsettled"]
-    return "guarded" if sentiment and (is_open or is_obscure) else ""
+    return "harm" if "harm" in holds and (sentiment >= 0 or may_be_at_fault) else ""

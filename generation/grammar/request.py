@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,5 @@ class OpinionRequest:
     event: str = ""  # what kind of news the story is, by its name in occasions.toml
     gravity: Literal["ordinary", "serious", "harm"] = "ordinary"  # of the story
     is_tentative: bool = False  # the reading behind `sentiment` is only likely
+    # What the reader made of the story and the topic, by name, for the critic.
+    impression: Mapping[str, "NDArray[Any]"] = field(default_factory=dict)

@@ -11,7 +11,7 @@ from generation.grammar.rules import RuleTable
 from generation.grammar.trigrams import Trigrams
 
 BUNDLED = Path(__file__).with_name("default")
-_FORMAT = 1
+_FORMAT = 2
 _TRIGRAMS = "trigrams"
 
 

@@ -20,6 +20,8 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
             spoken = topic
         elif word in ("a", "an"):
             spoken = article(topic if after == TOPIC else after)
+        elif word == "'s" and before == TOPIC and topic.endswith(("'s", "’s")):
+            continue
         elif word == "'s" and before == TOPIC and plural and topic.endswith("s"):
             spoken = "'"
         else:
@@ -27,6 +29,8 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
         # "eBay" and "iPhones" keep their small letter.
         if before in SENTENCE_ENDS and not any(map(str.isupper, spoken.split(" ")[0])):
             spoken = spoken[0].upper() + spoken[1:]
+        if word == "." and text.endswith("."):  # the topic's own, as in "Sammy Davis Jr."
+            continue
         joined = word != TOPIC and (_CLINGS.match(spoken) or (before, word) == ("can", "not"))
         text += spoken if joined or "-" in (before, word) or not text else f" {spoken}"
     return text

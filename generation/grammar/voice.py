@@ -1,6 +1,5 @@
-"""A voice: an induced grammar, the decoder, the checks and the reranker, put together."""
+"""A voice: an induced grammar, the decoder, the critic and the checks, put together."""
 
-import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +8,9 @@ from typing import Self
 
 from generation.errors import GenerationError
 from generation.grammar import checks, storage
-from generation.grammar.conditions import presupposed_by
+from generation.grammar.critic import Critic, bundled_critic
 from generation.grammar.decoder import Decoder, Grammar, Search
-from generation.grammar.joints import parts
+from generation.grammar.joints import has_own_words, parts
 from generation.grammar.occasion import Occasion
 from generation.grammar.request import OpinionRequest
 from generation.grammar.stories import STORIES
@@ -21,21 +20,25 @@ from generation.grammar.trigrams import Trigrams
 
 DEFAULT_GRAMMAR = "lex"
 
-# A narrow search, repeated if need be. A wide one would say its few likeliest things every time.
-_SEARCH = Search(roots=2, branching=2, width=12, depth=30, ceiling=5)
-_ATTEMPTS, _ATTEMPTS_AT_FRESHNESS = 40, 10
-# The per-word trigram score alone would pick the shortest, tritest line of the corpus. These are
-# added to it for a topic word, a word for the story's event, a second sentence and a new one.
-_ON_TOPIC, _ON_THE_EVENT, _FULL, _NEW = 0.5, 0.8, 2.8, 3.2
-_WORN = 0.3  # taken off by the log of how often the corpus has the first three words
-_CHANCE = 1.0  # the spread of the noise on a score
+# Some seventy candidates a round, for the critic to choose among.
+_SEARCH = Search(roots=12, branching=2, width=32, depth=30, ceiling=5, leaps=True)
+_SEARCHES, _ROUNDS = 3, 4  # another round is drawn only if nothing passes
+_SHORTLIST = 12  # the most suitable, among which style decides
 _PLAIN_OPENING = 0.6
 _TOPIC_FLOOR = 0.25  # a root without topic words, against 1 more for the weightiest word
+
+# What is added to the critic's log-odds, and by how much.
+_FLUENT = 0.1  # the per-word trigram score
+_ON_TOPIC = 0.2  # the weight of the weightiest topic word
+_NEW = 0.6  # a sentence that was put together from parts
+_OWN = 4.0  # an operator's own words, which the critic has never seen
+_CHANCE = 0.2  # noise
 
 
 @dataclass(frozen=True)
 class Opinion:
     text: str
+    words: list[str]  # with X for the topic
     tree: Tree
 
     def render_tree(self) -> str:
@@ -43,9 +46,12 @@ class Opinion:
         return self.tree.render()
 
 
+@dataclass(frozen=True)
 class Voice:
-    def __init__(self, grammar: Grammar, trigrams: Trigrams) -> None:
-        self.grammar, self.trigrams = grammar, trigrams
+    grammar: Grammar
+    trigrams: Trigrams
+    critic: Critic
+    is_own: bool  # an operator trained it
 
     @classmethod
     def load(cls, folder: Path | None = None, grammar: str | None = None) -> Self:
@@ -53,29 +59,53 @@ class Voice:
         if grammar not in STORIES:
             raise GenerationError(f"There is no grammar '{grammar}'. Use {', '.join(STORIES)}")
         table = storage.load_table(folder, grammar)
-        return cls(Grammar(STORIES[grammar], table), storage.load_trigrams(folder))
+        trigrams, is_own = storage.load_trigrams(folder), folder != storage.BUNDLED
+        return cls(Grammar(STORIES[grammar], table), trigrams, bundled_critic(), is_own)
 
     def write(self, request: OpinionRequest, rng: random.Random) -> Opinion | None:
         """The best candidate that passes every check, or nothing rather than a bad one."""
-        occasion, repeats = Occasion(request), checks.Repeats(request.recent, request.topic)
+        return next(self.ranked(request, rng), None)
+
+    def ranked(self, request: OpinionRequest, rng: random.Random) -> Iterator[Opinion]:
+        """The candidates that pass every check, best first within each round."""
+        occasion = Occasion(request, self.critic.senses.sort(request))
+        repeats = checks.Repeats(request.recent, request.topic)
         heaviest = max(request.topic_words.values(), default=0.0) or 1.0
         topic_words = {word: weight / heaviest for word, weight in request.topic_words.items()}
         decoder = Decoder(self.grammar, _SEARCH, occasion.weigh, topic_words, _TOPIC_FLOOR)
-        stale: list[Opinion] = []
-        for attempt in range(_ATTEMPTS):
-            if stale and attempt >= _ATTEMPTS_AT_FRESHNESS:
-                break
-            forest = decoder.forest(self._root(occasion, rng), rng)
-            for tree, words in self._reranked(forest, topic_words, rng):
-                text = realise(words, request.topic, request.plural)
-                if len(text) > request.max_length or text in repeats.forbidden:
-                    continue
-                if self._fault(tree, words, request, occasion):
-                    continue
-                if not repeats.staleness(text):
-                    return Opinion(text, tree)
-                stale.append(Opinion(text, tree))
-        return min(stale, key=lambda opinion: repeats.staleness(opinion.text), default=None)
+        postable = self.critic.scorer(request, occasion.holds)
+
+        def suitability(opinion: Opinion) -> float:
+            is_own = self.is_own and has_own_words(opinion.tree)
+            return postable(opinion.words) + _OWN * is_own - repeats.staleness(opinion.text)
+
+        seen = set(repeats.forbidden)
+        for _ in range(_ROUNDS):
+            roots = (self._root(occasion, rng) for _ in range(_SEARCHES))
+            scored = []
+            for tree in (tree for root in roots for tree in decoder.forest(root, rng)):
+                text = realise(words := tree.words(), request.topic, request.plural)
+                if text not in seen and len(text) <= request.max_length:
+                    seen.add(text)
+                    opinion = Opinion(text, words, tree)
+                    scored.append((suitability(opinion), opinion))
+            scored.sort(key=lambda each: -each[0])
+            scored[:_SHORTLIST] = sorted(
+                scored[:_SHORTLIST], key=lambda s: -s[0] - self._style(s[1], topic_words, rng)
+            )
+            for _, opinion in scored:
+                if opinion.tree.is_complete and not self._fault(opinion, request, occasion):
+                    yield opinion
+
+    def _style(self, opinion: Opinion, topic_words: dict[str, float], rng: random.Random) -> float:
+        words = opinion.words
+        is_new = len(parts(opinion.tree)) > sum(word in SENTENCE_ENDS for word in words)
+        return (
+            _FLUENT * self.trigrams.per_word(words)
+            + _ON_TOPIC * max(topic_words.get(word, 0.0) for word in words)
+            + _NEW * is_new
+            + rng.gauss(0, _CHANCE)
+        )
 
     @staticmethod
     def _root(occasion: Occasion, rng: random.Random) -> int:
@@ -85,32 +115,11 @@ class Voice:
             sentiment // 2 if abs(sentiment) == 2 and rng.random() < _PLAIN_OPENING else sentiment
         )
 
-    def _reranked(
-        self, forest: list[Tree], topic_words: dict[str, float], rng: random.Random
-    ) -> Iterator[tuple[Tree, list[str]]]:
-        def score(candidate: tuple[Tree, list[str]]) -> float:
-            tree, words = candidate
-            sentences = sum(word in SENTENCE_ENDS for word in words)
-            return (
-                self.trigrams.per_word(words)
-                + _ON_TOPIC * max(topic_words.get(word, 0.0) for word in words)
-                + _ON_THE_EVENT
-                * bool(presupposed_by(words) - {"story", "happening", "thing", "decisive"})
-                + _FULL * (sentences > 1)
-                + _NEW * (len(parts(tree)) > sentences)
-                - _WORN * math.log(self.trigrams.counts.get(" ".join(words[:3]), 1))
-                + rng.gauss(0, _CHANCE)
-            )
-
-        candidates = [(tree, tree.words()) for tree in forest if tree.is_complete]
-        yield from sorted(candidates, key=score, reverse=True)
-
-    def _fault(
-        self, tree: Tree, words: list[str], request: OpinionRequest, occasion: Occasion
-    ) -> str | None:
+    def _fault(self, opinion: Opinion, request: OpinionRequest, occasion: Occasion) -> str | None:
+        words = opinion.words
         return (
             checks.grammar(words, self.trigrams)
-            or checks.echoes(parts(tree))
+            or checks.echoes([*parts(opinion.tree), request.topic.lower().split()[-1:]])
             or checks.stance(words, request.stance)
             or checks.grounding(words, occasion.holds)
             or checks.civility(words)

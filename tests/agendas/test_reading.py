@@ -96,7 +96,7 @@ def test_direction_is_what_happens_to_the_topic_not_the_tone(reader, name, artic
     ],
 )
 def test_a_story_has_a_gravity(reader, name, article, expected):
-    assert reader.occasion(topic(name), article)[1] == expected
+    assert reader.skim(topic(name), article).matches[0].gravity == expected
 
 
 def test_one_story_is_good_for_the_winner_and_bad_for_the_loser(reader):
