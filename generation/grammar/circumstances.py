@@ -32,6 +32,8 @@ def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
     sort = next(sorts, kind) if kind in ("cause", "organisation") else kind
     if kind == "organisation" and sort not in ("sector", "service"):
         sort = kind  # "the Greens" are not people, nor "Unite" a measure
+    if sort == "people" and seems and re.search(" (?:of|for) ", name):
+        sort = "cause"  # "free travel for pensioners" only mentions them
     if seems == "people" and sort in ("cause", "organisation"):
         sort = seems
     stem = re.sub(r"^the | (industry|sector|power|energy|market|mining)$", "", name)

@@ -45,7 +45,7 @@ class Occasion:
         if "people" in self.holds:
             self.holds.discard("against")  # nothing is ever said against a group of people
         is_bittersweet = self.sentiment > 0 and "hardship" in self.holds
-        if self.holds & GROUPS["decisive"] and not is_bittersweet:
+        if self.holds & GROUPS["decisive"] and not (is_bittersweet or request.is_tentative):
             self.holds.add("decisive")
         elif self.sentiment:
             self.sentiment = 1 if self.sentiment > 0 else -1
@@ -58,7 +58,7 @@ class Occasion:
             if restraint == "harm":
                 self._required.add("sober")
         if request.is_tentative and self.sentiment:  # the win may be the other side's
-            self.holds -= {"decisive", *EVENTS} - {restraint}
+            self.holds -= EVENTS.keys() - {restraint}
         self._weights: dict[str, float] = {}
 
     def weigh(self, licence: str) -> float:

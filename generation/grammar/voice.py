@@ -85,7 +85,7 @@ class Voice:
             scored = []
             for tree in (tree for root in roots for tree in decoder.forest(root, rng)):
                 text = realise(words := tree.words(), request.topic, request.plural)
-                if text not in seen and len(text) <= request.max_length:
+                if text not in seen and len(text) <= request.max_length and tree.is_complete:
                     seen.add(text)
                     opinion = Opinion(text, words, tree)
                     scored.append((suitability(opinion), opinion))
@@ -94,7 +94,7 @@ class Voice:
                 scored[:_SHORTLIST], key=lambda s: -s[0] - self._style(s[1], topic_words, rng)
             )
             for _, opinion in scored:
-                if opinion.tree.is_complete and not self._fault(opinion, request, occasion):
+                if not self._fault(opinion, request, occasion):
                     yield opinion
 
     def _style(self, opinion: Opinion, topic_words: dict[str, float], rng: random.Random) -> float:
@@ -117,9 +117,10 @@ class Voice:
 
     def _fault(self, opinion: Opinion, request: OpinionRequest, occasion: Occasion) -> str | None:
         words = opinion.words
+        noun = request.topic.lower().split()[-1:]  # as in "bad news for fake news"
         return (
             checks.grammar(words, self.trigrams)
-            or checks.echoes([*parts(opinion.tree), request.topic.lower().split()[-1:]])
+            or checks.echoes([*parts(opinion.tree), noun])
             or checks.stance(words, request.stance)
             or checks.grounding(words, occasion.holds)
             or checks.civility(words)

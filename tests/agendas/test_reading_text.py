@@ -152,6 +152,8 @@ LEAD = "The council has approved five miles of new bike lanes."
         ("The five miles of new bike lanes will be-confined to the centre.", ""),
         ("The council has approved the lanes.- The work starts in May.", ""),
         ("The council has approved new bike lanes like those in the U.S.", ""),
+        ("Five miles of new bike lanes in Eastmoor-opened on Monday.", ""),
+        ("The Eastmoor-based trust has opened five miles of new bike lanes.", None),
         ("But the council has approved five miles of new bike lanes.", ""),
         ("A cyclist was killed on the five miles of new bike lanes.", ""),
     ],

@@ -48,6 +48,11 @@ def test_no_group_of_people_is_opposed_whatever_its_name(name):
     assert voice.write(request(name, "against"), random.Random(0)) is None
 
 
+def test_a_policy_that_only_mentions_people_can_be_opposed():
+    asked = request("free bus travel for pensioners", "against")
+    assert models.voice(None, None).write(asked, random.Random(0))
+
+
 def test_the_bundled_critic_suits_a_phrase_to_the_topic():
     pair = "we 're big fans of X .", "we 'll keep campaigning for X ."
     critic = bundled_critic()
