@@ -253,8 +253,9 @@ def _with_open_appraisals(tree: Tree, sentiment: int) -> Tree:
 
 
 def has_own_words(tree: Tree) -> bool:
-    """Whether an operator wrote some of it."""
-    return any(_OWN in node.label.category for node in tree.nodes())
+    """Whether an operator wrote some of it, and not merely its full stop or a silence."""
+    leaves = (node.label for node in tree.nodes() if not node.daughters)
+    return any(_OWN in leaf.category and leaf.head[0].islower() for leaf in leaves)
 
 
 def parts(tree: Tree) -> list[list[str]]:
