@@ -55,6 +55,7 @@ def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
     more = {
         "bare": is_bare and sort in ("cause", "scourge"),
         "campaign": is_campaign or (families and sort == "cause"),
+        "pastime": seems in ("pastime", "work"),  # jazz has fans, and assisted dying has none
     }
     return {sort, *families, *(trait for trait, holds in more.items() if holds)}
 

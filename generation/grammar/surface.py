@@ -22,7 +22,7 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
             spoken = article(topic if after == TOPIC else after)
         elif word == "'s" and before == TOPIC and topic.endswith(("'s", "’s")):
             continue
-        elif word == "'s" and before == TOPIC and plural and topic.endswith("s"):
+        elif word == "'s" and before == TOPIC and topic.endswith("s" if plural else "ics"):
             spoken = "'"
         else:
             spoken = word.split(FORMS)[-1 if plural else 0]

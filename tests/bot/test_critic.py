@@ -57,7 +57,22 @@ def test_the_bundled_critic_suits_a_phrase_to_the_topic():
     pair = "we 're big fans of X .", "we 'll keep campaigning for X ."
     critic = bundled_critic()
     assert prefers(critic, request("jazz"), *pair) > prefers(critic, request("gun control"), *pair)
-    assert prefers(critic, request("gun control"), *pair) < 0
+
+
+@pytest.mark.parametrize(
+    ("name", "has_fans"),
+    [
+        ("jazz", True),
+        ("assisted dying", False),
+        ("cancer screening", False),
+        ("gun control", False),
+    ],
+)
+def test_a_pastime_has_fans_and_a_grave_cause_has_none(name, has_fans):
+    ranked = models.voice(None, None).ranked(request(name), random.Random(0))
+    said = " ".join(opinion.text for opinion in ranked)
+    assert name in said
+    assert (f"fans of {name}" in said or f"love {name}" in said) == has_fans
 
 
 def test_a_critic_learns_that_a_phrase_suits_one_story_and_not_another(

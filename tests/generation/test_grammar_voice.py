@@ -211,7 +211,8 @@ def test_nobody_gloats_over_an_injury_or_lost_jobs(voice):
 @pytest.mark.parametrize("stance", [2, -2])
 def test_nobody_cheers_a_story_of_harm_that_helps_their_side(voice, kind, stance):
     request = replace(CYCLING, topic="Zed", kind=kind, stance=stance, sentiment=2, event="figures")
-    cheer = re.compile(r"\b(good (news|to)|great|welcome|glad|happy|pleased|encouraging)\b", re.I)
+    cheers = r"good (news|to)|great(?! deal)|welcome|glad|happy|pleased|encouraging"
+    cheer = re.compile(rf"\b({cheers})\b", re.I)
     assert any(map(cheer.search, every(voice, request)))
     assert not any(map(cheer.search, every(voice, request, gravity="harm")))
 
@@ -281,7 +282,11 @@ def test_a_sentence_that_starts_with_the_topic_is_remembered():
 
 @pytest.mark.parametrize(
     ("topic", "text", "said"),
-    [("Ann Lee Jr.", "we back X .", "We back Ann Lee Jr."), ("Jo's", "X 's day .", "Jo's day.")],
+    [
+        ("Ann Lee Jr.", "we back X .", "We back Ann Lee Jr."),
+        ("Jo's", "X 's day .", "Jo's day."),
+        ("athletics", "X 's day .", "Athletics' day."),
+    ],
 )
 def test_a_name_keeps_its_own_stop_or_apostrophe(topic, text, said):
     assert realise(text.split(), topic, plural=False) == said
