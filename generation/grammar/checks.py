@@ -125,7 +125,7 @@ class Repeats:
         return (
             6.0 * (text in self._whole)
             + 3.0 * (not self._sentences.isdisjoint(sentences))
-            + 2.0 * self._openings[opening(text)]
+            + 4.0 * self._openings[opening(text)]
             + 1.0 * sum(self._on_topic[sentence] for sentence in sentences)
         )
 
