@@ -108,7 +108,7 @@ class Repeats:
     """The latest opinions are never said again. Older ones, and their parts, are discouraged."""
 
     # How many opinions back each is remembered.
-    _FORBIDDEN, _SENTENCES, _OPENINGS = 50, 12, 36
+    _FORBIDDEN, _SENTENCES, _OPENINGS = 50, 12, 42
 
     def __init__(self, recent: Sequence[str], topic: str) -> None:
         self.forbidden = set(recent[: self._FORBIDDEN])
@@ -125,7 +125,7 @@ class Repeats:
         return (
             6.0 * (text in self._whole)
             + 3.0 * (not self._sentences.isdisjoint(sentences))
-            + 4.0 * self._openings[opening(text)]
+            + 6.0 * self._openings[opening(text)]
             + 1.0 * sum(self._on_topic[sentence] for sentence in sentences)
         )
 

@@ -44,7 +44,9 @@ def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
         sort = kind  # its opponents have no words of their own
     # A name that is not known to be a team's is one if it plays matches.
     has_played = request.event in ("result", "title") and sort in ("sector", "people")
-    competes = request.event in GROUPS["contests"] or ("sport" in story and kind == "person")
+    is_political = seems == "figure" or request.event == "election"  # it borrows sport's words
+    is_player = "sport" in story and kind == "person" and not is_political
+    competes = request.event in GROUPS["contests"] or is_player
     plays = has_played or (competes and sort in ("person", "organisation"))
     if kind == "team" or (plays and seems not in _NO_PLAYER):
         is_sport = re.search(rf"\b(?:{TABLE['sorts']['sector']})$", name)

@@ -46,8 +46,6 @@ def read_corpus(folder: Path = WRITTEN) -> Iterator[Line]:
                 for role in roles:
                     sign, setting = _ROLES[role]
                     needs = (*conditions, *setting, *strong)
-                    # With no reaction to give, a closing can also stand first.
-                    if role != "chat":
-                        yield Line(words, strength * sign, needs, place, is_tied="=" in marks)
-                    if role == "chat" or (role, place) == ("unsure", "closing"):
-                        yield Line(words, 0, needs, "anywhere", is_tied="=" in marks)
+                    # A chat has no story to open with, so there a closing stands first.
+                    stands: Place = "anywhere" if role == "chat" else place
+                    yield Line(words, strength * sign, needs, stands, is_tied="=" in marks)

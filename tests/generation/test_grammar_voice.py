@@ -330,3 +330,18 @@ def test_writing_needs_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "generation.grammar.voice" in loaded
     assert not {"torch", "spacy"} & set(loaded.split())
+
+
+def test_a_politician_is_no_player_however_sporting_the_story():
+    person = replace(CYCLING, topic="Ann Lee", kind="person", story=MATCH)
+    assert "side" in holds(person)
+    assert "side" not in holds(person, event="election")
+    assert "side" not in Occasion(person, seems="figure").holds
+
+
+def test_only_a_chat_states_the_stance_without_turning_to_a_story(voice):
+    def is_bare_pledge(text):
+        return bool(re.fullmatch(r"We're [\w ]*(behind|supporters of) cycling\.", text))
+
+    assert any(map(is_bare_pledge, every(voice, CYCLING, sentiment=0, story="")))
+    assert not any(map(is_bare_pledge, every(voice, CYCLING, sentiment=0)))
