@@ -14,7 +14,6 @@ from agendas.schema import Stance
 
 _MOST_JUDGED = 3  # sentences, for each purpose
 _USABLE, _OTHER_SIDE = 0.7, 0.1  # chances
-_USABLE_IF_UNSURE = 0.9  # there is no reaction to tell readers how to take it
 _OTHER_WAY = 0.2
 
 
@@ -49,10 +48,9 @@ class Excerpts:
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
         # It may not go against the reading or, if that is unsure, against the operator.
         is_bad_unwanted = stance.sentiment > 0 if news is News.UNSURE else news is News.GOOD
-        needed = _USABLE_IF_UNSURE if news is News.UNSURE else _USABLE
         for sentence in list(filter(None, offered))[:_MOST_JUDGED]:
             use = dict(zip(USES, softmax(self._ask(sentence).use), strict=True))
-            is_usable = use["neutral"] + use[ours] >= needed and use[theirs] <= _OTHER_SIDE
+            is_usable = use["neutral"] + use[ours] >= _USABLE and use[theirs] <= _OTHER_SIDE
             if is_usable and self._direction(sentence)[is_bad_unwanted] <= _OTHER_WAY:
                 return sentence
         return ""

@@ -19,8 +19,7 @@ class Search:
     branching: int = 3  # expansions drawn at each node
     width: int = 10  # k, the derivations that are carried on
     depth: int = 13
-    # On a count below the root, so that no stock phrase crowds out the rest.
-    ceiling: float = math.inf
+    ceiling: float = math.inf  # on a count, so that no stock phrase crowds out the rest
     leaps: bool = False  # over a phrase that has only one derivation, which a voice mostly has
 
 
@@ -186,10 +185,9 @@ class Decoder:
         return self._choices[context]
 
     def _weighted(self, step: Step, context: str) -> Iterator[tuple[str, float]]:
-        is_root = step is self.grammar.story.root
-        on_topic, ceiling = (self.topic_words, math.inf) if is_root else (None, self.search.ceiling)
+        on_topic = self.topic_words if step is self.grammar.story.root else None
         for outcome, licence, frequency in self.grammar.rules(context):
-            weight = min(frequency, ceiling) * self.weigh(licence)
+            weight = min(frequency, self.search.ceiling) * self.weigh(licence)
             if weight and on_topic and "head" in step.draws:
                 facts = step.read(outcome)
                 words = (facts["head"], facts["mod_head"])

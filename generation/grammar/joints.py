@@ -158,6 +158,8 @@ class Jointed:
         is_aside = not {"unsure", "harm"}.isdisjoint(self._line.conditions)
         if is_aside and _READERS.search(before) and _IS_READER.match(" ".join(phrase)):
             return "READERS"
+        if is_aside and not before and self._line.place != "closing":
+            return None  # else any pledge could take its place, and never turn to the story
         has_verb = phrase[0] == TOPIC and phrase[1:2] not in ([], ["'s"], ["and"])
         if _AFFECTED.search(before) and not has_verb and not self._line.is_own:
             return "AFFECTED"

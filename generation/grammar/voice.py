@@ -20,8 +20,8 @@ from generation.grammar.trigrams import Trigrams
 
 DEFAULT_GRAMMAR = "lex"
 
-# Some seventy candidates a round, for the critic to choose among.
-_SEARCH = Search(roots=12, branching=2, width=32, depth=30, ceiling=5, leaps=True)
+# Some ninety candidates a round, for the critic to choose among.
+_SEARCH = Search(roots=24, branching=2, width=32, depth=30, ceiling=5, leaps=True)
 _SEARCHES, _ROUNDS = 3, 4  # another round is drawn only if nothing passes
 _SHORTLIST = 12  # the most suitable, among which style decides
 _PLAIN_OPENING = 0.6

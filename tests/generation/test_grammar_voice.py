@@ -341,7 +341,7 @@ def test_a_politician_is_no_player_however_sporting_the_story():
 
 def test_only_a_chat_states_the_stance_without_turning_to_a_story(voice):
     def is_bare_pledge(text):
-        return bool(re.fullmatch(r"We're [\w ]*(behind|supporters of) cycling\.", text))
+        return bool(re.fullmatch(r"We're (?!.*this)[\w ]*(behind|supporters of) cycling\.", text))
 
     assert any(map(is_bare_pledge, every(voice, CYCLING, sentiment=0, story="")))
     assert not any(map(is_bare_pledge, every(voice, CYCLING, sentiment=0)))
