@@ -36,7 +36,7 @@ _WORDS = {
     **{name: entry.get("words", "") for name, entry in STORY_CONDITIONS.items()},
     "story": "this these story headline today",
     "thing": "it|they it|them its|their",
-    "happening": "news development sign",
+    "happening": "news development sign headway progress",
     "decisive": TABLE["decisive"]["words"],
 }
 # By word, the condition under which it may be said.
