@@ -12,7 +12,7 @@ import typer
 from agendas.content import Article
 from agendas.loading import load_agenda
 from benchmarks.newsroom import read_articles, write_agenda
-from benchmarks.small_llm import SmallLlm, comment_prompt, description_prompt
+from benchmarks.small_llm import Chat, SmallLlm, comment_prompt, description_prompt
 from benchmarks.timing import print_header, print_row, scratch_store, seconds_each
 from bot import models
 from bot.assessing import assess
@@ -28,7 +28,13 @@ PEER_CALLS = 10
 Timings = dict[str, list[float]]
 
 
-def time_comments(data: Path, llm: SmallLlm) -> tuple[list[float], Timings]:
+def time_peer(chats: list[list[Chat]]) -> list[float]:
+    """At its quicker precision, which depends on the processor."""
+    llms = map(SmallLlm, ("float32", "bfloat16"))
+    return min((seconds_each(llm.answer, chats[: PEER_CALLS + 1])[1:] for llm in llms), key=median)
+
+
+def time_comments(data: Path) -> tuple[list[float], Timings]:
     with scratch_store() as folder:
         bot = Bot(load_agenda(write_agenda(folder / "a.yaml")), action_runner(), seed=0)
         articles, recent, verdicts = read_articles(data), RecentPosts(), list[Verdict]()
@@ -53,10 +59,10 @@ def time_comments(data: Path, llm: SmallLlm) -> tuple[list[float], Timings]:
             ours["An article that matches nothing"].append(seconds)
     rng = random.Random(0)
     ours["One opinion"] = seconds_each(lambda brief: write_opinion(bot, brief, rng, 220), briefs)
-    return seconds_each(llm.answer, chats[: PEER_CALLS + 1])[1:], ours
+    return time_peer(chats), ours
 
 
-def time_descriptions(data: Path, llm: SmallLlm) -> tuple[list[float], Timings]:
+def time_descriptions(data: Path) -> tuple[list[float], Timings]:
     with (data / "e2e/testset.csv").open(encoding="utf-8") as file:
         mrs = [row[0] for row in csv.reader(file)][1:]
     random.Random(0).shuffle(mrs)
@@ -64,15 +70,13 @@ def time_descriptions(data: Path, llm: SmallLlm) -> tuple[list[float], Timings]:
     for style in ("plain", "varied"):
         describe = partial(models.describer().describe, rng=random.Random(0), style=style)
         ours[f"One description, {style}"] = seconds_each(describe, venues)[1:]
-    chats = [[description_prompt(mr)] for mr in mrs[: PEER_CALLS + 1]]
-    return seconds_each(llm.answer, chats)[1:], ours
+    return time_peer([[description_prompt(mr)] for mr in mrs]), ours
 
 
 def main(data: Path) -> None:
-    llm = SmallLlm()
     print_header("Work", "Timed", "Median", "Mean", "SmolLM2's median", "Ratio of medians")
     for task in (time_comments, time_descriptions):
-        peer, ours = task(data, llm)
+        peer, ours = task(data)
         for name, seconds in ours.items():
             times = (f"{1000 * t:,.1f} ms" for t in (median(seconds), mean(seconds), median(peer)))
             print_row(name, len(seconds), *times, f"{median(peer) / median(seconds):,.0f}")

@@ -35,12 +35,11 @@ def description_prompt(mr: str) -> Chat:
 
 
 class SmallLlm:
-    def __init__(self) -> None:
-        import torch
+    def __init__(self, dtype: str = "float32") -> None:
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
         self.tokenizer: Any = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
-        self.model: Any = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
+        self.model: Any = AutoModelForCausalLM.from_pretrained(MODEL, dtype=dtype)
 
     def answer(self, chats: Sequence[Chat]) -> list[str]:
         inputs = self.tokenizer.apply_chat_template(
