@@ -24,6 +24,7 @@ import rasa_sdk
 import typer
 
 from agendas.loading import load_agenda
+from benchmarks.small_llm import description_prompt, time_peer
 from bot.chat.conversation import Turn, reply_to, warm_up
 from bot.chat.evaluation import LabelledDialogue, read_dialogues, replay
 from bot.chat.message import FAILED
@@ -33,7 +34,6 @@ from bot.store.database import Database, sqlite_url
 from bot.venues import venues_of
 
 Calls = list[bytes]  # the action calls of one turn, as Rasa would post them
-PEER_DESCRIPTIONS = 10
 
 
 def main(
@@ -136,18 +136,12 @@ def _under_load(url: str, conversations: Sequence[list[Calls]], senders: int) ->
 
 
 def _peer_seconds(bot: Bot) -> float:
-    from benchmarks.small_llm import SmallLlm, description_prompt
-
-    llm, seconds = SmallLlm(), []
-    for venue in venues_of(bot.agenda)[: PEER_DESCRIPTIONS + 1]:
-        mr = (
-            f"name[{venue.display_name}], eatType[{venue.kind}], food[{', '.join(venue.food)}], "
-            f"area[{venue.area}], priceRange[{venue.price}]"
-        )
-        started = time.perf_counter()
-        llm.answer([description_prompt(mr)])
-        seconds.append(time.perf_counter() - started)
-    return median(seconds[1:])
+    mrs = [
+        f"name[{venue.display_name}], eatType[{venue.kind}], food[{', '.join(venue.food)}], "
+        f"area[{venue.area}], priceRange[{venue.price}]"
+        for venue in venues_of(bot.agenda)
+    ]
+    return median(time_peer([description_prompt(mr) for mr in mrs]))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import typer
 from agendas.content import Article
 from agendas.loading import load_agenda
 from benchmarks.newsroom import read_articles, write_agenda
-from benchmarks.small_llm import Chat, SmallLlm, comment_prompt, description_prompt
+from benchmarks.small_llm import comment_prompt, description_prompt, time_peer
 from benchmarks.timing import print_header, print_row, scratch_store, seconds_each
 from bot import models
 from bot.assessing import assess
@@ -23,15 +23,8 @@ from bot.posts import Brief, write_opinion
 from generation.venues.files import venue_from_mr
 
 ARTICLES = 1000
-PEER_CALLS = 10
 
 Timings = dict[str, list[float]]
-
-
-def time_peer(chats: list[list[Chat]]) -> list[float]:
-    """At its quicker precision, which depends on the processor."""
-    llms = map(SmallLlm, ("float32", "bfloat16"))
-    return min((seconds_each(llm.answer, chats[: PEER_CALLS + 1])[1:] for llm in llms), key=median)
 
 
 def time_comments(data: Path) -> tuple[list[float], Timings]:
@@ -54,7 +47,7 @@ def time_comments(data: Path) -> tuple[list[float], Timings]:
             match = verdict.matches[0]
             briefs.append(Brief.on(article, match, recent_opinions=recent.opinions))
             stance = next(t.stance for t in bot.agenda.topics if t.name == match.topic)
-            chats.append([comment_prompt(article, match.topic, stance)])
+            chats.append(comment_prompt(article, match.topic, stance))
         elif not verdict.matches:
             ours["An article that matches nothing"].append(seconds)
     rng = random.Random(0)
@@ -70,7 +63,7 @@ def time_descriptions(data: Path) -> tuple[list[float], Timings]:
     for style in ("plain", "varied"):
         describe = partial(models.describer().describe, rng=random.Random(0), style=style)
         ours[f"One description, {style}"] = seconds_each(describe, venues)[1:]
-    return time_peer([[description_prompt(mr)] for mr in mrs]), ours
+    return time_peer([description_prompt(mr) for mr in mrs]), ours
 
 
 def main(data: Path) -> None:

@@ -1,13 +1,16 @@
 """The peer for comments and descriptions: a small instruction-tuned model, run locally."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import Any
 
 from agendas.content import Article
+from benchmarks.timing import seconds_each
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 MAX_NEW_TOKENS = 60
 LEAD_WORDS = 120
+TIMED_CALLS = 10
 
 Chat = list[dict[str, str]]
 
@@ -50,3 +53,10 @@ class SmallLlm:
         return [
             text.strip() for text in self.tokenizer.batch_decode(answers, skip_special_tokens=True)
         ]
+
+
+def time_peer(chats: Sequence[Chat]) -> list[float]:
+    """Warm, one chat at a time, at its quicker precision, which depends on the processor."""
+    calls = [[chat] for chat in chats[: TIMED_CALLS + 1]]
+    llms = map(SmallLlm, ("float32", "bfloat16"))
+    return min((seconds_each(llm.answer, calls)[1:] for llm in llms), key=median)
