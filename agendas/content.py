@@ -21,10 +21,12 @@ EVENTS = tuple(
     breakthrough gathering election feature other""".split()  # noqa: SIM905
 )
 COMMENT = "comment"  # words and not deeds, of no one clear kind
+# The part that a topic plays in a story. docs/reading.md describes them.
+ROLES = ("speaking", "acting", "challenged", "backed", "pending", "debated", "setting", "other")
 
 # `serious` is a weighty subject, and with `harm` the news is that people are hurt or at risk.
 Gravity = Literal["ordinary", "serious", "harm"]
-_SURE = 0.8  # a confidence
+_SURE = 0.85  # a confidence
 
 
 class Outcome(StrEnum):
@@ -56,6 +58,7 @@ class ContentElement:
     evidence: str = ""  # the sentence that decided it
     event: str = ""  # one of EVENTS or COMMENT, where that is clear
     gravity: Gravity = "ordinary"
+    role: str = ""  # one of ROLES, where that is clear
 
     @property
     def is_tentative(self) -> bool:

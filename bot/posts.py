@@ -33,6 +33,7 @@ class Brief:
     recent_opinions: tuple[str, ...] = ()  # newest first
     recent_posts: tuple[str, ...] = ()  # whose points are not made again
     event: str = ""
+    role: str = ""
     quotation: str = ""
     gravity: Gravity = "ordinary"
     is_tentative: bool = False
@@ -40,7 +41,7 @@ class Brief:
     @classmethod
     def on(cls, article: Article, match: ContentElement, **more: Any) -> Self:
         brief = cls(article, match.topic, match.news, event=match.event, gravity=match.gravity)
-        return replace(brief, is_tentative=match.is_tentative, **more)
+        return replace(brief, role=match.role, is_tentative=match.is_tentative, **more)
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def opinion_request(topic: Topic, brief: Brief) -> OpinionRequest:
         topic_words=brief.topic_words,
         recent=brief.recent_opinions,
         event=brief.event,
+        role=brief.role,
         gravity=brief.gravity,
         is_tentative=brief.is_tentative,
         impression=models.reader().impression(topic, brief.article),

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 
-from agendas.content import COMMENT, EVENTS, Gravity
+from agendas.content import COMMENT, EVENTS, ROLES, Gravity
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 
@@ -16,10 +16,11 @@ READING_FILE = "reading.npz"
 # Chosen on the development set and held-out corpus; docs/figures/reading.md has what they give.
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
-ABOUT = 0.95  # feeds hold far more stories that are merely near a topic than the corpus does
-DEFINITE = 0.7
+ABOUT = 0.93  # feeds hold far more stories that are merely near a topic than the corpus does
+DEFINITE = 0.75
 CLEAR_EVENT = 0.7
-SENSITIVE = 0.05
+CLEAR_ROLE = 0.6
+SENSITIVE = 0.015
 HARDSHIP = 0.07
 HARM, SERIOUS = 0.2, 0.4  # low, since needless sobriety costs little
 _KINDS_OF_COMMENT = [EVENTS.index(name) for name in ("remarks", "call", "warning", "feature")]
@@ -32,7 +33,7 @@ class Calibration:
     first_pass: Floats
     about: Floats
     sensitive: Floats
-    sharpness: Floats  # the inverse temperatures of the direction and the event
+    sharpness: Floats  # the inverse temperatures of the direction, the event and the role
     gravity: Floats  # a row for each, from ordinary to harm
 
     @classmethod
@@ -64,10 +65,15 @@ class Calibration:
             return EVENTS[int(chances.argmax())]
         return COMMENT if chances[_KINDS_OF_COMMENT].sum() >= 0.5 else ""
 
+    def role(self, verdict: Verdict) -> str:
+        """Empty unless it is clear."""
+        chances = self._roles(verdict)
+        return ROLES[int(chances.argmax())] if chances.max() >= CLEAR_ROLE else ""
+
     def chances(self, signs: Floats, embedding: Floats, verdict: Verdict) -> Floats:
         """All that the thresholds hide: how likely each answer is."""
         single = self.is_about(signs, verdict), chance(verdict.sensitive), chance(verdict.hardship)
-        several = self._gravities(embedding, verdict), self._events(verdict)
+        several = self._gravities(embedding, verdict), self._events(verdict), self._roles(verdict)
         return np.concatenate([self.direction(verdict), single, *several], dtype=np.float32)
 
     def _gravities(self, embedding: Floats, verdict: Verdict) -> Floats:
@@ -77,6 +83,10 @@ class Calibration:
 
     def _events(self, verdict: Verdict) -> Floats:
         chances: Floats = softmax(self.sharpness[1] * verdict.event)
+        return chances
+
+    def _roles(self, verdict: Verdict) -> Floats:
+        chances: Floats = softmax(self.sharpness[2] * verdict.role)
         return chances
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import ndtr
 
-from agendas.content import EVENTS
+from agendas.content import EVENTS, ROLES
 from agendas.reading.deberta import LAYERS, Checkpoint, PairTokenizer, Stack
 from agendas.reading.inference import Floats
 
@@ -27,6 +27,7 @@ class Verdict(NamedTuple):
     sensitive: Floats
     hardship: Floats
     retold: Floats  # whether two stories report the same news
+    role: Floats
     gist: Floats  # no logits: the mean states of some layers, for a regression
 
     @classmethod
@@ -35,7 +36,7 @@ class Verdict(NamedTuple):
 
 
 HEAD_NAMES = Verdict._fields[:-1]
-HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1)
+HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1, len(ROLES))
 _GIST_LAYERS = (5, 9)  # the last one keeps little that the heads do not ask for
 _REMEMBERED = 2000
 

@@ -226,6 +226,7 @@ class Reader:
             words=tuple(matched.values()),
             event=self._calibration.event(candidate.verdict),
             gravity=self._calibration.gravity_of(contents.embedding, candidate.verdict),
+            role=self._calibration.role(candidate.verdict),
         )
 
     def _topic_words(self, profile: TopicProfile, contents: Contents) -> dict[str, float]:

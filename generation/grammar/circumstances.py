@@ -63,7 +63,7 @@ def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
 
 
 def of_story(request: OpinionRequest) -> set[str]:
-    """Its register, and the event and details that its own words bear out."""
+    """Its register, the topic's role, and the event and details that its own words bear out."""
     story = request.story[:_SCANNED].lower().replace("’", "'")
     event = request.event
     details = {name for name, entry in DETAILS.items() if entry.get("event", event) == event}
@@ -73,7 +73,7 @@ def of_story(request: OpinionRequest) -> set[str]:
         details.add("hardship")
     # In a story on "the travel ban", a ban is the topic and not something that befell it.
     details -= presupposed_by(request.topic.lower().split()) - {event}
-    return {"story", *_register(story, request), *details}
+    return {"story", *_register(story, request), *GROUPS["roles"] & {request.role}, *details}
 
 
 def _is_borne_out(entry: dict[str, str], opening: str) -> bool:

@@ -28,6 +28,7 @@ BOOSTS = {
     **dict.fromkeys(REGISTERS, 2.5),
     **dict.fromkeys(FAMILIES, 3.0),
     **dict.fromkeys(STORY_CONDITIONS, 6.0),
+    **dict.fromkeys(GROUPS["roles"], 6.0),
     **dict.fromkeys(GROUPS["contests"], 12.0),  # general words sound cold to fans
 }
 OWN_BOOST = 100.0

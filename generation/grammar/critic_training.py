@@ -37,7 +37,7 @@ _UNRATED = -1
 class Rated:
     request: OpinionRequest
     ratings: dict[str, int]  # by an opinion's words: 0 would not be posted, 1 would, 2 gladly
-    is_strict: bool = False  # only 0 or 1, from a judge who had to name each fault
+    is_strict: bool = False  # from a judge with a list of faults, any of which means 0
 
 
 class _Network(nn.Module):

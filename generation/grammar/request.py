@@ -20,6 +20,7 @@ class OpinionRequest:
     max_length: int = 280  # in characters
     recent: Sequence[str] = ()  # opinions not to repeat, newest first
     event: str = ""  # what kind of news the story is, by its name in occasions.toml
+    role: str = ""  # the part that the topic plays in it, likewise
     gravity: Literal["ordinary", "serious", "harm"] = "ordinary"  # of the story
     is_tentative: bool = False  # the reading behind `sentiment` is only likely
     # What the reader made of the story and the topic, by name, for the critic.

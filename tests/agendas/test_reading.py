@@ -227,6 +227,18 @@ def test_a_reading_names_its_event(reader, name, article, event):
     assert reader.read(agenda(name), [article])[0].matches[0].event == event
 
 
+@pytest.mark.parametrize(
+    ("name", "role"), [("Ana Ruiz", "speaking"), ("the parking levy", "challenged")]
+)
+def test_each_topic_of_a_story_has_its_own_role(reader, name, role):
+    article = Article(
+        "Ruiz attacks parking levy",
+        "The parking levy is unfair to shift workers and should be scrapped, Ana Ruiz has said."
+        " The opposition leader told a meeting that the charge had been badly thought out.",
+    )
+    assert reader.read(agenda(name), [article])[0].matches[0].role == role
+
+
 def test_suggested_keywords_are_new_and_related(reader):
     suggested = reader.suggest_keywords(topic("aviation", keywords=["airlines"]))
     assert "aircraft" in suggested

@@ -13,7 +13,7 @@ from agendas import content
 from bot.evaluation.opinions import variety
 from generation.errors import GenerationError
 from generation.grammar import checks
-from generation.grammar.conditions import EVENTS, REGISTERS, SORTS
+from generation.grammar.conditions import EVENTS, GROUPS, REGISTERS, SORTS
 from generation.grammar.corpus import read_corpus
 from generation.grammar.occasion import Occasion
 from generation.grammar.request import OpinionRequest
@@ -345,3 +345,31 @@ def test_only_a_chat_states_the_stance_without_turning_to_a_story(voice):
 
     assert any(map(is_bare_pledge, every(voice, CYCLING, sentiment=0, story="")))
     assert not any(map(is_bare_pledge, every(voice, CYCLING, sentiment=0)))
+
+
+def test_the_voice_knows_each_role_that_the_reader_names():
+    assert GROUPS["roles"] == set(content.ROLES) - {"other"}
+
+
+@pytest.mark.parametrize(
+    ("role", "stance", "words"),
+    [
+        ("speaking", 1, "has to say|hear from|hearing from"),
+        ("acting", -1, "this move"),
+        ("challenged", 1, "criticism"),
+        ("pending", 1, "ends? well|outcome"),
+        ("debated", -1, "both sides|two sides|views differ|divided"),
+    ],
+)
+def test_an_unsure_opinion_speaks_of_a_role_only_when_the_topic_has_it(voice, role, stance, words):
+    firm = replace(CYCLING, topic="Zed", kind="organisation", stance=stance, sentiment=0)
+    assert re.search(words, " ".join(every(voice, firm, role=role)), re.IGNORECASE)
+    assert not re.search(words, " ".join(every(voice, firm, role="other")), re.IGNORECASE)
+
+
+@pytest.mark.parametrize("role", ["challenged", "pending"])
+def test_a_supporter_does_not_brush_aside_a_story_of_harm(voice, role):
+    firm = replace(CYCLING, topic="Zed", kind="organisation", sentiment=-1, role=role)
+    defiant = "despite the criticism|whatever the critics|for all the criticism|well for Zed"
+    assert re.search(defiant, " ".join(every(voice, firm)), re.IGNORECASE)
+    assert not re.search(defiant, " ".join(every(voice, firm, gravity="harm")), re.IGNORECASE)

@@ -12,7 +12,7 @@ from agendas.reading.deberta import EPSILON, LAYERS, WIDTH, Checkpoint, PairToke
 from agendas.reading.inference import Floats
 from agendas.reading.judge import HEAD_NAMES, HEAD_SIZES, Verdict
 from agendas.reading.training import Track
-from agendas.reading.training.layers import DEVICE, AdaptedLayer
+from agendas.reading.training.layers import DEVICE, IN_SIXTEEN_BITS, AdaptedLayer
 
 RANK = 16
 _HEAD_HASTE = 3  # the heads start from almost nothing
@@ -61,7 +61,7 @@ class Network(nn.Module):
 
     def forward(self, texts: list[Tensor]) -> Tensor:
         ids = nn.utils.rnn.pad_sequence(texts, batch_first=True).to(DEVICE)  # 0 pads
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=IN_SIXTEEN_BITS):
             weight, bias = self.norm
             x = functional.layer_norm(self.embeddings[ids], (WIDTH,), weight, bias, EPSILON)
             for layer in self.layers:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 import smart_open
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from agendas.content import EVENTS, Article, Gravity
+from agendas.content import EVENTS, ROLES, Article, Gravity
 from agendas.errors import AgendaError
 from agendas.reading.story import Story
 from agendas.schema import Stance, Topic
@@ -39,6 +39,7 @@ class Labelled(BaseModel):
     label: Annotated[Label, BeforeValidator(any_case)]
     keywords: tuple[Text, ...] = ()
     event: Literal[EVENTS] | None = None  # type: ignore[valid-type]
+    role: Literal[ROLES] | None = None  # type: ignore[valid-type]
     hardship: bool | None = None
 
     @property

@@ -7,6 +7,8 @@ from torch.nn import functional
 from agendas.reading.deberta import EPSILON, HEADS, MOST_TOKENS, PROJECTIONS, WIDTH, Checkpoint
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# Where the hardware has sixteen-bit products they are several times quicker, and elsewhere slower.
+IN_SIXTEEN_BITS = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
 _DROPOUT = 0.1
 
 

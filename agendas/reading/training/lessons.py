@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from agendas.content import EVENTS
+from agendas.content import EVENTS, ROLES
 from agendas.reading.aboutness import Contents, TopicProfile
 from agendas.reading.embeddings import Embedder
 from agendas.reading.judge import DIRECTIONS, HYPOTHESIS, USES
@@ -60,6 +60,7 @@ def _answers(example: Example, sensitive: bool | None) -> dict[str, int]:
     answers = {
         "direction": DIRECTIONS.index(example.label) if is_directed else None,
         "event": EVENTS.index(example.event) if example.event else None,
+        "role": ROLES.index(example.role) if example.role else None,
         "about": example.label != "off_topic",
         "sensitive": sensitive,
         "hardship": example.hardship if is_directed else None,

@@ -18,6 +18,7 @@ from agendas.reading.training.lessons import Case
 
 _STRANGERS = 3  # topics drawn at random for each story, since most news is about none of them
 _FREEDOM = 0.002  # the inverse penalty, chosen by cross-validation
+_SHARPENED = ("direction", "event", "role")
 
 Judged = Sequence[tuple[Case, Verdict]]
 Rows = Sequence[tuple[Floats, int]]  # signs, and the answer
@@ -42,7 +43,7 @@ def fit_calibration(
         "first_pass": _fit(_first_pass_rows(with_keywords, rng)),
         "about": _fit(about),
         "sensitive": _fit(sensitive),
-        "sharpness": np.array([_fit_sharpness(held_out, head) for head in ("direction", "event")]),
+        "sharpness": np.array([_fit_sharpness(held_out, head) for head in _SHARPENED]),
     }
 
 
