@@ -23,6 +23,7 @@ _OPINING = frozenset(["think", "hope", "believe", "love", "want", "wish", "suppo
 _MANY_THEN_ONE = re.compile(
     r"\b(?:these|figures|numbers|findings|results|words|comments) .*\. .*\bit\b(?! continue)"
 )
+_CONCERN = re.compile(r"\b(?:concerns?|concerned|worr(?:y|ied|ies)) about X")
 _STEM = 4  # letters that two words share when one echoes the other
 
 _GOOD, _BAD = "|".join(sorted(PRAISE)), "|".join(sorted(BLAME))
@@ -77,6 +78,13 @@ def _marks(part: Sequence[str]) -> set[str]:
 def stance(words: Sequence[str], toward_topic: int) -> str | None:
     if _WRONG_SIDE[1 if toward_topic > 0 else -1].search(" ".join(words)):
         return "takes the other side"
+    return None
+
+
+def ambiguity(words: Sequence[str], holds: Collection[str]) -> str | None:
+    """Those with "concerns about free speech" are its friends."""
+    if "against" in holds and "cherished" in holds and _CONCERN.search(" ".join(words)):
+        return "sounds like the other side"
     return None
 
 

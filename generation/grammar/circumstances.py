@@ -22,6 +22,8 @@ _GUESSED = {
     True: ("measure", "sector", "product", "service"),
     False: ("measure", "sector", "product", "scourge"),
 }
+_SMALL = ("the", "a", "of", "for", "and", "s")
+_SAYS = TABLE["speech"]["verbs"]
 _NO_PLAYER = ("pastime", "work", "institution")  # cricket, the World Cup, FIFA
 
 
@@ -58,6 +60,7 @@ def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
         "bare": is_bare and sort in ("cause", "scourge"),
         "campaign": is_campaign or (families and sort == "cause"),
         "pastime": seems in ("pastime", "work"),  # jazz has fans, and assisted dying has none
+        "cherished": seems in ("ideal", "service"),
     }
     return {sort, *families, *(trait for trait, holds in more.items() if holds)}
 
@@ -73,7 +76,18 @@ def of_story(request: OpinionRequest) -> set[str]:
         details.add("hardship")
     # In a story on "the travel ban", a ban is the topic and not something that befell it.
     details -= presupposed_by(request.topic.lower().split()) - {event}
-    return {"story", *_register(story, request), *GROUPS["roles"] & {request.role}, *details}
+    return {"story", *_register(story, request), *_role(request), *details}
+
+
+def _role(request: OpinionRequest) -> frozenset[str]:
+    """The reader takes some who are only spoken of for speakers, so the opening must say so too."""
+    if request.role == "speaking":
+        names = "|".join(w for w in re.findall(r"\w+", request.topic.lower()) if w not in _SMALL)
+        said = rf"\b(?:{names})\b[^\s.]* (?:[^\s.]+ ){{0,5}}(?:{_SAYS})\b|(?:^|\n)(?:{names}):"
+        credited = rf"(?:[,\"”] (?:{_SAYS})|according to) (?:[^\s.]+ ){{0,6}}(?:{names})\b"
+        if not re.search(f"{said}|{credited}", request.story[:_OPENING], re.IGNORECASE):
+            return frozenset()
+    return GROUPS["roles"] & {request.role}
 
 
 def _is_borne_out(entry: dict[str, str], opening: str) -> bool:

@@ -76,7 +76,7 @@ def _restraint(request: OpinionRequest, sentiment: int, holds: set[str]) -> str:
     is_disputed = bool(holds & _DISPUTED)
     if request.stance < 0 < sentiment:
         if "hardship" in holds and "scourge" not in holds:  # nobody "differs with" unemployment
-            return "hardship"
+            return "harm" if "measure" in holds else "hardship"  # a law has no workers
         is_hurt = "injury" in holds or ("injured" in holds and "decisive" not in holds)
         if "side" in holds and is_hurt:
             return "injury"

@@ -11,6 +11,7 @@ FORMS = "|"
 SENTENCE_ENDS = frozenset(".!?")
 
 _CLINGS = re.compile(r"[.,;:!?]+$|n't$|'(s|d|ll|re|ve|m)?$")
+_TAKES_BARE_APOSTROPHE = re.compile(r"(?<![sui])s$")  # "Star Wars'", but "Airbus's"
 
 
 def realise(words: Sequence[str], topic: str, plural: bool) -> str:
@@ -22,14 +23,14 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
             spoken = article(topic if after == TOPIC else after)
         elif word == "'s" and before == TOPIC and topic.endswith(("'s", "’s")):
             continue
-        elif word == "'s" and before == TOPIC and topic.endswith("s" if plural else "ics"):
+        elif word == "'s" and before == TOPIC and _TAKES_BARE_APOSTROPHE.search(topic):
             spoken = "'"
         else:
             spoken = word.split(FORMS)[-1 if plural else 0]
         # "eBay" and "iPhones" keep their small letter.
         if before in SENTENCE_ENDS and not any(map(str.isupper, spoken.split(" ")[0])):
             spoken = spoken[0].upper() + spoken[1:]
-        if word == "." and text.endswith("."):  # the topic's own, as in "Sammy Davis Jr."
+        if word == "." and text[-1:] in SENTENCE_ENDS:  # the topic's own: "Jr.", "Yahoo!"
             continue
         joined = word != TOPIC and (_CLINGS.match(spoken) or (before, word) == ("can", "not"))
         text += spoken if joined or "-" in (before, word) or not text else f" {spoken}"

@@ -122,6 +122,7 @@ class Voice:
             checks.grammar(words, self.trigrams)
             or checks.echoes([*parts(opinion.tree), noun])
             or checks.stance(words, request.stance)
+            or checks.ambiguity(words, occasion.holds)
             or checks.grounding(words, occasion.holds)
             or checks.civility(words)
         )

@@ -29,6 +29,7 @@ def story(text, title=""):
         ("the oil industry", "organisation", False),
         ("the NHS", "organisation", False),
         ("the Greens", "organisation", True),
+        ("Senate Democrats", "organisation", True),
         ("Google", "organisation", False),
         ("Siemens", "organisation", False),
         ("Arsenal", "team", True),

@@ -53,6 +53,14 @@ def test_a_policy_that_only_mentions_people_can_be_opposed():
     assert models.voice(None, None).write(asked, random.Random(0))
 
 
+@pytest.mark.parametrize(("name", "is_clear"), [("civil liberties", False), ("fracking", True)])
+def test_an_opponent_has_concerns_only_where_they_cannot_sound_friendly(name, is_clear):
+    asked = request(name, "against", Article(f"Panel on {name}", f"A panel discussed {name}."))
+    said = " ".join(o.text for o in models.voice(None, None).ranked(asked, random.Random(0)))
+    assert name in said
+    assert (f"concerns about {name}" in said) == is_clear
+
+
 def test_the_bundled_critic_suits_a_phrase_to_the_topic():
     pair = "we 're big fans of X .", "we 'll keep campaigning for X ."
     critic = bundled_critic()

@@ -284,6 +284,9 @@ def test_a_sentence_that_starts_with_the_topic_is_remembered():
     ("topic", "text", "said"),
     [
         ("Ann Lee Jr.", "we back X .", "We back Ann Lee Jr."),
+        ("Yahoo!", "we back X .", "We back Yahoo!"),
+        ("Star Wars", "X 's day .", "Star Wars' day."),
+        ("Airbus", "X 's day .", "Airbus's day."),
         ("Jo's", "X 's day .", "Jo's day."),
         ("athletics", "X 's day .", "Athletics' day."),
     ],
@@ -363,8 +366,23 @@ def test_the_voice_knows_each_role_that_the_reader_names():
 )
 def test_an_unsure_opinion_speaks_of_a_role_only_when_the_topic_has_it(voice, role, stance, words):
     firm = replace(CYCLING, topic="Zed", kind="organisation", stance=stance, sentiment=0)
+    firm = replace(firm, story="Zed says that it will.")
     assert re.search(words, " ".join(every(voice, firm, role=role)), re.IGNORECASE)
     assert not re.search(words, " ".join(every(voice, firm, role="other")), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("story", "speaks"),
+    [
+        ("Ann Lee, the mayor, has warned of delays.", True),
+        ("Lee: delays ahead", True),
+        ("There will be delays, says the city's mayor, Ann Lee.", True),
+        ("The governor has said that Ann Lee will return.", False),
+        ("Delays loom for Ann Lee. The governor said so.", False),
+    ],
+)
+def test_a_speaker_is_one_whom_the_story_reports_as_speaking(story, speaks):
+    assert ("speaking" in holds(topic="Ann Lee", story=story, role="speaking")) == speaks
 
 
 @pytest.mark.parametrize("role", ["challenged", "pending"])
