@@ -26,7 +26,7 @@ ROLES = ("speaking", "acting", "challenged", "backed", "pending", "debated", "se
 
 # `serious` is a weighty subject, and with `harm` the news is that people are hurt or at risk.
 Gravity = Literal["ordinary", "serious", "harm"]
-_SURE = 0.85  # a confidence
+_SURE = 0.9  # a confidence
 
 
 class Outcome(StrEnum):

@@ -50,6 +50,7 @@ _ACTIONS = _listed("""banning saving cutting raising ending protecting taxing sc
 _GROUPS = _listed("""americans muslims jews christians hindus sikhs catholics protestants mormons
     quakers travellers""")
 _MEMBERS = ("ists", "crats", "icans", "ians", "inos", "atives", "Tories")  # "Senate Democrats are"
+_ONE_BODY = _listed("United Nations Masters")  # "the Six Nations is"
 _PLURALS = _listed("people police cattle children women men livestock")
 _SINGULARS = _listed("""news diabetes measles rabies gas darts billiards bowls physics politics
     economics athletics gymnastics mathematics maths ethics genetics robotics logistics aerobics
@@ -104,7 +105,7 @@ def _infer_plural(name: list[str], kind: Kind) -> bool:
     if kind == "person" or name[0].lower() in _ACTIONS:
         return False
     if kind != "cause" and not head.islower():  # "the Greens are", but "Siemens is"
-        is_group = len(name) <= 3 and name[0].lower() == "the" and "United" not in name
+        is_group = len(name) <= 3 and name[0].lower() == "the" and _ONE_BODY.isdisjoint(name)
         return (is_group and _looks_plural(head)) or head.endswith(_MEMBERS)
     return name[position - 1] in ("and", "&") or (
         not head.isupper() and _looks_plural(head.lower())

@@ -53,8 +53,8 @@ def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
     if kind == "team" or (plays and seems not in _NO_PLAYER):
         is_sport = re.search(rf"\b(?:{TABLE['sorts']['sector']})$", name)
         return {"side"} if is_sport else {"side", "named"}  # nobody "beats Welsh rugby"
-    # "More cycling" and "fewer drones", but not "more the minimum wage" or "less Brexit".
-    is_bare = request.topic.islower() and not re.match(r"(the|an?|our|my|your)\b", name)
+    # "More cycling" and "fewer drones", but not "more the minimum wage" or "fewer prices".
+    is_bare = request.topic.islower() and not re.search(r"^(the|an?|our|my|your)\b|prices$", name)
     is_campaign = sort == "measure" or re.search(rf"\b(?:{TABLE['campaigns']['ends']})$", name)
     more = {
         "bare": is_bare and sort in ("cause", "scourge"),

@@ -30,6 +30,7 @@ def story(text, title=""):
         ("the NHS", "organisation", False),
         ("the Greens", "organisation", True),
         ("Senate Democrats", "organisation", True),
+        ("the Six Nations", "organisation", False),
         ("Google", "organisation", False),
         ("Siemens", "organisation", False),
         ("Arsenal", "team", True),
