@@ -14,11 +14,12 @@ _TEAMS = _listed("""arsenal chelsea liverpool everton tottenham fulham brentford
     atletico_madrid juventus ajax benfica bayern_munich borussia_dortmund ac_milan inter_milan
     inter_miami psg paris_saint_germain saracens harlequins leinster munster all_blacks""")
 _TEAM_WORDS = _listed("""fc afc cf rfc rufc ccc utd rovers wanderers athletic albion hotspur
-    rangers argyle harriers xi xv team squad lionesses wallabies springboks sox yankees mets
+    rangers argyle harriers xv team squad lionesses wallabies springboks sox yankees mets
     dodgers cubs lakers celtics knicks bulls warriors giants patriots cowboys packers steelers
     chiefs eagles tigers lions bears sharks saints raptors 49ers rhinos wolves spurs""")
 _SPORTS = _listed("football soccer rugby cricket hockey netball basketball baseball")
 _SPORT_WORDS = _SPORTS | _listed("fc striker midfielder goalkeeper league cup derby nba nfl")
+_COMPETITIONS = _listed("cup league championship trophy")
 _ORGANISATIONS = _listed("""industry sector lobby government administration council party monarchy
     regulator police army press company bank union association society trust foundation institute
     university college agency authority commission committee ministry department parliament court
@@ -42,7 +43,7 @@ _GIVEN_NAMES = _listed("""mr mrs ms dr sir dame lord lady professor president se
     nigel novak olivia owen patrick paul paula peter phil rachel rafael rebecca richard rishi rob
     robert roger ronnie rory ruth ryan sadiq sam sarah scott sean serena simon simone sophie
     stephen steve steven susan taylor theresa thomas tiger tim tom tony usain venus vladimir wayne
-    william""")
+    william xi""")
 _PREPOSITIONS = _listed("of for in on to at against from with without by over under")
 _ACTIONS = _listed("""banning saving cutting raising ending protecting taxing scrapping closing
     keeping planting feeding helping reducing stopping abolishing legalising legalizing eating
@@ -69,7 +70,7 @@ def _infer_kind(name: list[str], topic: Topic) -> Kind:
     name = name[has_article:]
     lower = [word.lower() for word in name]
     head = name[_head(name)]
-    if " ".join(lower) in _TEAMS or head.lower() in ("team", "squad", "fc"):
+    if " ".join(lower) in _TEAMS or head.lower() in ("team", "squad", "fc", "xi"):
         return "team"
     if head.lower() in _ORGANISATIONS and (has_article or head.istitle()):
         return "organisation"
@@ -78,6 +79,8 @@ def _infer_kind(name: list[str], topic: Topic) -> Kind:
     if head.islower():  # "ID cards" and "Scottish independence", but "Welsh rugby"
         return "team" if head in _SPORTS and name[0].endswith(("sh", "ch")) else "cause"
 
+    if head.lower() in _COMPETITIONS:
+        return "organisation"
     if not _TEAM_WORDS.isdisjoint(lower) or (name[1:] and lower[-1] in ("united", "city", "town")):
         return "team"
     if not _FIRM_WORDS.isdisjoint(lower):

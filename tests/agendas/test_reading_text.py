@@ -37,11 +37,18 @@ def story(text, title=""):
         ("Riverside Rovers", "team", True),
         ("Welsh rugby", "team", False),
         ("Roger Federer", "person", False),
+        ("Xi Jinping", "person", False),
+        ("the Avon First XI", "team", True),
         ("the iPhone", "product", False),
     ],
 )
 def test_the_form_of_a_name(name, kind, plural):
     assert infer_form(Topic(name=name, stance="for")) == (kind, plural)
+
+
+def test_a_competition_is_no_team_whatever_its_keywords():
+    cup = Topic(name="the FA Cup", stance="for", keywords=["football"])
+    assert infer_form(cup) == ("organisation", False)
 
 
 def test_the_operators_form_is_kept():
