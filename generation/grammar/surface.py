@@ -11,7 +11,6 @@ FORMS = "|"
 SENTENCE_ENDS = frozenset(".!?")
 
 _CLINGS = re.compile(r"[.,;:!?]+$|n't$|'(s|d|ll|re|ve|m)?$")
-_TAKES_BARE_APOSTROPHE = re.compile(r"(?<![sui])s$")  # "Star Wars'", but "Airbus's"
 
 
 def realise(words: Sequence[str], topic: str, plural: bool) -> str:
@@ -23,7 +22,7 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
             spoken = article(topic if after == TOPIC else after)
         elif word == "'s" and before == TOPIC and topic.endswith(("'s", "’s")):
             continue
-        elif word == "'s" and before == TOPIC and _TAKES_BARE_APOSTROPHE.search(topic):
+        elif word == "'s" and before == TOPIC and _takes_bare_apostrophe(topic, plural):
             spoken = "'"
         else:
             spoken = word.split(FORMS)[-1 if plural else 0]
@@ -35,6 +34,11 @@ def realise(words: Sequence[str], topic: str, plural: bool) -> str:
         joined = word != TOPIC and (_CLINGS.match(spoken) or (before, word) == ("can", "not"))
         text += spoken if joined or "-" in (before, word) or not text else f" {spoken}"
     return text
+
+
+def _takes_bare_apostrophe(topic: str, plural: bool) -> bool:
+    """As in "taxis'" and "Star Wars'", but not "Airbus's"."""
+    return topic.endswith("s") and (plural or not topic.endswith(("ss", "us", "is")))
 
 
 def sentences_of(text: str) -> list[str]:

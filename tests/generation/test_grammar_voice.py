@@ -295,6 +295,10 @@ def test_a_name_keeps_its_own_stop_or_apostrophe(topic, text, said):
     assert realise(text.split(), topic, plural=False) == said
 
 
+def test_any_plural_in_s_takes_a_bare_apostrophe():
+    assert realise(["X", "'s", "day", "."], "taxis", plural=True) == "Taxis' day."
+
+
 def test_a_tight_limit_gets_shorter_parts_or_nothing(voice):
     assert all(len(t) <= 45 and t[-1] in ".!" for t in many(voice, CYCLING, 20, max_length=45))
     assert voice.write(replace(CYCLING, max_length=10), random.Random(0)) is None
