@@ -22,7 +22,10 @@ EVENTS = tuple(
 )
 COMMENT = "comment"  # words and not deeds, of no one clear kind
 # The part that a topic plays in a story. docs/reading.md describes them.
-ROLES = ("speaking", "acting", "challenged", "backed", "pending", "debated", "setting", "other")
+ROLES = (
+    *("speaking", "acting", "challenged", "backed", "pending", "debated", "setting", "other"),
+    *("mocked", "anecdotal"),
+)
 
 # `serious` is a weighty subject, and with `harm` the news is that people are hurt or at risk.
 Gravity = Literal["ordinary", "serious", "harm"]

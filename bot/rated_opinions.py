@@ -25,7 +25,7 @@ class RatedLine(ArticleLine):
     topic: str
     keywords: tuple[str, ...] = ()
     stance: Stance
-    strict: bool = False
+    strict: Annotated[int, Field(ge=0, le=2)] = 0
     ratings: Annotated[dict[str, Annotated[int, Field(ge=0, le=2)]], Field(min_length=1)]
 
 

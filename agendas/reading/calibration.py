@@ -17,10 +17,11 @@ READING_FILE = "reading.npz"
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
 ABOUT = 0.93  # feeds hold far more stories that are merely near a topic than the corpus does
-DEFINITE = 0.75
+DEFINITE = 0.6
 CLEAR_EVENT = 0.7
 CLEAR_ROLE = 0.6
 SENSITIVE = 0.015
+MOCKED = 0.3  # low, since to pass on ridicule is worse than to miss a story
 HARDSHIP = 0.07
 HARM, SERIOUS = 0.2, 0.4  # low, since needless sobriety costs little
 _KINDS_OF_COMMENT = [EVENTS.index(name) for name in ("remarks", "call", "warning", "feature")]
@@ -48,6 +49,10 @@ class Calibration:
 
     def is_sensitive(self, harm_counts: Floats, verdict: Verdict) -> float:
         return _logistic(self.sensitive, np.append(harm_counts, verdict.sensitive))
+
+    def is_mocked(self, verdict: Verdict) -> float:
+        _, bad = self.direction(verdict)
+        return bad * float(self._roles(verdict)[ROLES.index("mocked")])
 
     def direction(self, verdict: Verdict) -> tuple[float, float]:
         """The probabilities of good and of bad; the rest is that of unclear."""

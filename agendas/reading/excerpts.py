@@ -13,7 +13,7 @@ from agendas.reading.story import Story
 from agendas.schema import Stance
 
 _MOST_JUDGED = 3  # sentences, for each purpose
-_USABLE, _OTHER_SIDE = 0.7, 0.1  # chances
+_USABLE, _OTHER_SIDE = 0.8, 0.05  # chances
 _OTHER_WAY = 0.2
 
 
@@ -45,6 +45,10 @@ class Excerpts:
         lead = quotable_lead(self._story)
         lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
         offered = dict.fromkeys([lead, *spoken])
+        if self._is_speaking(self._profile.passage(self._story)):
+            # After "what X has to say", a quotation is taken for that. Others' words would mislead.
+            is_theirs = self._profile.is_named_in(lead) and self._is_speaking(lead)
+            offered = {lead: None} if is_theirs else {}
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
         # It may not go against the reading or, if that is unsure, against the operator.
         is_bad_unwanted = stance.sentiment > 0 if news is News.UNSURE else news is News.GOOD
@@ -54,6 +58,9 @@ class Excerpts:
             if is_usable and self._direction(sentence)[is_bad_unwanted] <= _OTHER_WAY:
                 return sentence
         return ""
+
+    def _is_speaking(self, text: str) -> bool:
+        return self._calibration.role(self._ask(text)) == "speaking"
 
     def _direction(self, sentence: str) -> tuple[float, float]:
         return self._calibration.direction(self._ask(sentence))

@@ -158,12 +158,11 @@ class Reader:
         if not matched:
             return Reading(silence=Silence(Outcome.OFF_TOPIC, why_not))
 
-        silence, harms = None, harm_counts(story)
-        sensitive = max(self._calibration.is_sensitive(harms, c.verdict) for c in matched)
+        silence: Silence | None
         if blocked := phrase_pattern(agenda.blocked).search(whole_text):
             silence = Silence(Outcome.BLOCKED, f"it has the blocked word '{blocked[0]}'")
-        elif sensitive >= calibration.SENSITIVE:
-            silence = Silence(Outcome.SENSITIVE, sensitive_reason(story))
+        else:
+            silence = self._sensitivity(story, matched)
         excerpts = {c.profile: self._excerpts(story, c.profile) for c in matched}
         elements = {}
         for c in matched:
@@ -183,6 +182,17 @@ class Reader:
             topic_words=self._topic_words(profile, contents),
             quotation="" if silence else excerpts[profile].quotation(stance, first.news),
         )
+
+    def _sensitivity(self, story: Story, matched: list[_Candidate]) -> Silence | None:
+        harms = harm_counts(story)
+        sensitive = max(self._calibration.is_sensitive(harms, c.verdict) for c in matched)
+        if sensitive >= calibration.SENSITIVE:
+            return Silence(Outcome.SENSITIVE, sensitive_reason(story))
+        # A supporter would not spread ridicule, and from an opponent it would be gloating.
+        for c in matched:
+            if self._calibration.is_mocked(c.verdict) >= calibration.MOCKED:
+                return Silence(Outcome.SENSITIVE, f"it reads as ridicule of {c.profile.name}")
+        return None
 
     def _candidates(
         self, profiles: list[TopicProfile], contents: Contents, whole_text: str

@@ -25,7 +25,7 @@ _PREAMBLE = re.compile(
     re.IGNORECASE,
 )
 SILENCES = {
-    Outcome.SENSITIVE: "That touches on harm to people, and it isn't for a bot to comment on.",
+    Outcome.SENSITIVE: "That touches on ridicule or harm to people, which isn't for a bot.",
     Outcome.BLOCKED: "That is something I leave alone.",
     Outcome.NOT_ENGLISH: "Sorry, I can only read English.",
 }

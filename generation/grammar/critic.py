@@ -21,8 +21,8 @@ Arrays = Mapping[str, NDArray[Any]]
 
 BUNDLED = Path(__file__).with_name("default") / "critic.npz"
 _SURE_OF_A_SORT = 0.5  # a chance
-# Strict verdicts alone would favour saying nothing; ratings side by side favour conviction.
-_STRICTNESS = 0.9
+# The say of each strictness of rater. Strict verdicts alone would favour saying nothing.
+_SAY = (0.1, 0.2, 0.7)
 _SORT_WEIGHT = 3.0  # of its chances, beside the other signs
 
 
@@ -45,7 +45,7 @@ class Senses:
         return str(self._arrays["sorts"][chances.argmax()]) if is_sure else ""
 
     def signs(
-        self, request: OpinionRequest, holds: Collection[str], is_strict: bool
+        self, request: OpinionRequest, holds: Collection[str], strictness: int
     ) -> NDArray[np.float32]:
         """Whatever the request's impression lacks is taken to be average."""
         arrays, seen = self._arrays, request.impression
@@ -53,7 +53,7 @@ class Senses:
         case = [2.0 * ((side, news) == (a, b)) for a in (1, -1) for b in (1, 0, -1)]
         blocks: list[Any] = [
             [name in holds for name in arrays["conditions"].tolist()],
-            [2.0 * is_strict, 2.0 * (not is_strict)],
+            [2.0 * (strictness == level) for level in range(len(_SAY))],
             [*case, abs(request.stance) - 1, request.is_tentative, request.plural],
             np.outer(case, seen.get("direction", (0, 0))).ravel(),
             _SORT_WEIGHT * self._sorts(request),
@@ -83,12 +83,12 @@ class Critic:
     ) -> Callable[[Sequence[str]], float]:
         arrays = self._arrays
 
-        def taste_of(is_strict: bool) -> Any:
-            signs = self.senses.signs(request, holds, is_strict)
+        def taste_of(strictness: int) -> Any:
+            signs = self.senses.signs(request, holds, strictness)
             hidden = np.maximum(_times(arrays["hidden.weight"], signs) + arrays["hidden.bias"], 0)
             return _times(arrays["taste.weight"], hidden) + arrays["taste.bias"]
 
-        taste = _STRICTNESS * taste_of(True) + (1 - _STRICTNESS) * taste_of(False)
+        taste = np.average([taste_of(level) for level in range(len(_SAY))], axis=0, weights=_SAY)
 
         def score(words: Sequence[str]) -> float:
             rows = sorted(self._rows[each] for each in phrases(words) if each in self._rows)

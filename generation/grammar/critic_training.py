@@ -30,6 +30,7 @@ _WIDTH, _HIDDEN, _KEPT_WIDTH = 32, 128, 48
 _MEMBERS, _EPOCHS, _BATCH, _RATE = 6, 14, 64, 4e-3
 _DROPPED_PHRASES = 0.2
 _GLADLY, _RANKED = 0.5, 0.3  # the weights of two losses, beside that of being postable
+_SHOWINGS = (1, 1, 2)  # in an epoch, by strictness
 _UNRATED = -1
 
 
@@ -37,7 +38,7 @@ _UNRATED = -1
 class Rated:
     request: OpinionRequest
     ratings: dict[str, int]  # by an opinion's words: 0 would not be posted, 1 would, 2 gladly
-    is_strict: bool = False  # from a judge with a list of faults, any of which means 0
+    strictness: int = 0  # at 1 any listed fault means 0, and at 2 so does what a line only implies
 
 
 class _Network(nn.Module):
@@ -49,7 +50,7 @@ class _Network(nn.Module):
         self.taste.bias.data[1] = 1.0  # so that it starts from what suits every story
         self.gladly = nn.Parameter(torch.tensor(-2.0))
 
-    def loss(self, signs: Tensor, rows: Tensor, ratings: Tensor, is_strict: Tensor) -> Tensor:
+    def loss(self, signs: Tensor, rows: Tensor, ratings: Tensor, strictness: Tensor) -> Tensor:
         hidden = self.hidden(functional.dropout(signs, 0.15)).relu()
         taste = self.taste(functional.dropout(hidden, 0.3))[:, None]  # story, 1, width
         kept = rows * (torch.rand(rows.shape) > _DROPPED_PHRASES)  # story, opinion, phrase
@@ -58,7 +59,7 @@ class _Network(nn.Module):
         is_rated = ratings != _UNRATED
         miss = functional.binary_cross_entropy_with_logits
         postable = miss(scores[is_rated], (ratings[is_rated] > 0).float())
-        is_graded = (is_rated & ~is_strict[:, None]).float()
+        is_graded = (is_rated & (strictness != 1)[:, None]).float()  # some at 1 gave no 2s
         gladly = miss(scores + self.gladly, (ratings > 1).float(), is_graded, reduction="sum")
         # Within one story, a rater's severity cancels out.
         is_better = (ratings[:, :, None] > ratings[:, None]) & is_rated[:, None]
@@ -77,15 +78,15 @@ def fit_critic(
     arrays = _fit_sorts(topics) | _fit_axes([e.request for e in examples])
     arrays["conditions"] = np.array(sorted(BOOSTS))
     senses = Senses(arrays)
-    examples = [*examples, *(e for e in examples if e.is_strict)]  # these count twice
+    examples = [e for e in examples for _ in range(_SHOWINGS[e.strictness])]
     signs = []
     for example in examples:
         holds = Occasion(example.request, senses.sort(example.request)).holds
-        signs.append(senses.signs(example.request, holds, example.is_strict))
+        signs.append(senses.signs(example.request, holds, example.strictness))
     known, rows = _numbered(examples)
     ratings = pad_sequence([torch.tensor([*e.ratings.values()]) for e in examples], True, _UNRATED)
-    is_strict = torch.tensor([example.is_strict for example in examples])
-    lessons = torch.tensor(np.array(signs)), rows, ratings, is_strict
+    strictness = torch.tensor([example.strictness for example in examples])
+    lessons = torch.tensor(np.array(signs)), rows, ratings, strictness
     members = [
         _train(_Network(len(known), len(signs[0])), lessons)
         for _ in track(range(_MEMBERS), "Training")

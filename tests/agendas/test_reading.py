@@ -239,6 +239,54 @@ def test_each_topic_of_a_story_has_its_own_role(reader, name, role):
     assert reader.read(agenda(name), [article])[0].matches[0].role == role
 
 
+SKETCH = Article(
+    "The Internet Cannot Get Over Dale Whitcombe's Attempt To Open A Bridge",
+    "Transport chief Dale Whitcombe needed eleven tries to cut a ribbon on Monday, and the memes"
+    " have not stopped since. One late-night host played the clip to circus music, and called him"
+    " the only man ever to lose a fight with stationery.",
+)
+
+
+@pytest.mark.parametrize("stance", ["for", "against"])
+def test_ridicule_of_a_topic_is_left_to_the_operator(reader, stance):
+    silence = reader.read(agenda(topic("Dale Whitcombe", stance)), [SKETCH])[0].silence
+    assert silence.outcome is Outcome.SENSITIVE
+    assert silence.reason == "it reads as ridicule of Dale Whitcombe"
+
+
+def test_serious_criticism_is_not_ridicule(reader):
+    article = Article(
+        "Whitcombe criticised over bridge delays",
+        "Transport chief Dale Whitcombe has been criticised by councillors after the new bridge"
+        " opened a year late. A review found that his office had missed several warnings.",
+    )
+    assert reader.read(agenda("Dale Whitcombe"), [article])[0].silence is None
+
+
+def test_a_speaker_is_quoted_only_for_what_they_say(reader):
+    said = "Council leader Ana Ruiz has called for a second bus station to be built in Eastmoor."
+    aside = "Council leader Ana Ruiz was re-elected in Eastmoor on Thursday with a larger majority."
+    more = "She told a meeting that she would keep pressing for one, and urged others to join her."
+
+    def quotation(*sentences):
+        article = Article("Ruiz calls for second bus station", " ".join(sentences))
+        return reader.quotation(topic("Ana Ruiz", keywords=["Ruiz"]), article, News.UNSURE)
+
+    assert quotation(said, more) == said
+    assert quotation(aside, said, more) == ""
+
+
+def test_a_heading_that_runs_into_the_lead_is_not_quoted(reader):
+    lead = "Five miles of protected bike lanes will be built across Eastmoor next year."
+
+    def quotation(text):
+        article = Article("Council approves protected bike lanes", text)
+        return reader.quotation(topic("cycling", keywords=["bike lane"]), article, News.GOOD)
+
+    assert quotation(lead) == lead
+    assert quotation(f"Councillors back plan for safer streets {lead}") == ""
+
+
 def test_suggested_keywords_are_new_and_related(reader):
     suggested = reader.suggest_keywords(topic("aviation", keywords=["airlines"]))
     assert "aircraft" in suggested

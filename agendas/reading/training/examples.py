@@ -52,7 +52,7 @@ class Example(ArticleLine, Labelled):
 
 
 class _CorpusLabel(Labelled):
-    hardship: bool = False
+    hardship: bool | None = False  # null where it was not judged
 
 
 class _CorpusLine(ArticleLine):

@@ -20,6 +20,8 @@ from agendas.reading.training.examples import Example, Sentence
 _HELD_OUT = 10  # one story in this many is kept from the judge, to calibrate it
 _SHORTENED = 0.3  # the share of stories that are shown again as a poorer feed would give them
 
+_RUN_IN, _QUOTABLE_WORDS = 0.02, 36  # a share of stories; longer leads are never quoted
+
 
 @dataclass(frozen=True)
 class Case:
@@ -79,6 +81,17 @@ def story_lessons(cases: Sequence[Case], rng: random.Random) -> Iterator[Lesson]
             # A label may rest on words that the shorter text has lost.
             if case.profile.is_named_in(shorter) == case.profile.is_named_in(case.lesson.premise):
                 yield case.lesson._replace(premise=shorter)
+
+
+def run_in_lessons(cases: Sequence[Case], rng: random.Random) -> Iterator[Lesson]:
+    """A page that loses a line break runs a heading into the lead, which is then no quotation."""
+    for case in cases:
+        story = case.contents.story
+        is_apt = story.title[-1:].isalnum() and story.body and "direction" in case.lesson.answers
+        if is_apt and rng.random() < _RUN_IN:
+            joined = " ".join(story.sentences[:2])
+            if len(joined.split()) <= _QUOTABLE_WORDS:
+                yield Lesson(joined, case.lesson.hypothesis, {"use": USES.index("unfit")})
 
 
 def sentence_lesson(sentence: Sentence) -> Lesson:

@@ -20,6 +20,7 @@ from agendas.reading.training.lessons import (
     Case,
     prepare_cases,
     retelling_lessons,
+    run_in_lessons,
     sentence_lesson,
     story_lessons,
 )
@@ -83,7 +84,8 @@ def judge_lessons(cases: Sequence[Case], rng: random.Random) -> list[Lesson]:
     taught = [case for case in cases if not case.is_held_out]
     articles = {str(case.example.id): case.example.article for case in cases if case.example.id}
     sentences = map(sentence_lesson, read_sentences(articles))
-    return [*story_lessons(taught, rng), *retelling_lessons(taught, rng), *sentences]
+    makers = story_lessons, retelling_lessons, run_in_lessons
+    return [*(lesson for make in makers for lesson in make(taught, rng)), *sentences]
 
 
 def save_reading_model(weights: dict[str, Floats], folder: Path) -> Path:
