@@ -23,14 +23,14 @@ DEFAULT_GRAMMAR = "lex"
 # Some ninety candidates a round, for the critic to choose among.
 _SEARCH = Search(roots=24, branching=2, width=32, depth=30, ceiling=5, leaps=True)
 _SEARCHES, _ROUNDS = 3, 4  # another round is drawn only if nothing passes
-_SHORTLIST = 12  # the most suitable, among which style decides
+_SHORTLIST = 30  # the most suitable, among which style decides
 _PLAIN_OPENING = 0.6
 _TOPIC_FLOOR = 0.25  # a root without topic words, against 1 more for the weightiest word
 
 # What is added to the critic's log-odds, and by how much.
 _FLUENT = 0.1  # the per-word trigram score
 _ON_TOPIC = 0.2  # the weight of the weightiest topic word
-_NEW = 0.6  # a sentence that was put together from parts
+_NEW = 1.2  # a sentence that was put together from parts
 _OWN = 4.0  # an operator's own words, which the critic has never seen
 _CHANCE = 0.2  # noise
 
