@@ -355,7 +355,7 @@ def test_only_a_chat_states_the_stance_without_turning_to_a_story(voice):
 
 
 def test_the_voice_knows_each_role_that_the_reader_names():
-    assert GROUPS["roles"] == set(content.ROLES) - {"other", "mocked"}  # ridicule gets no comment
+    assert GROUPS["roles"] == set(content.ROLES) - {"other", "mocked", "anecdotal"}
 
 
 @pytest.mark.parametrize(
