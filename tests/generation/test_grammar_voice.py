@@ -36,10 +36,10 @@ def many(voice, request, count=20, **changes):
     return [voice.write(replace(request, **changes), rng).text for _ in range(count)]
 
 
-def every(voice, request, **changes):
+def every(voice, request, seeds=1, **changes):
     """Each candidate that passes the checks, however little the critic likes it."""
-    ranked = voice.ranked(replace(request, **changes), random.Random(0))
-    texts = [opinion.text for opinion in ranked]
+    request = replace(request, **changes)
+    texts = [o.text for seed in range(seeds) for o in voice.ranked(request, random.Random(seed))]
     assert texts
     return texts
 
@@ -220,8 +220,8 @@ def test_nobody_cheers_a_story_of_harm_that_helps_their_side(voice, kind, stance
 def test_a_serious_story_gets_no_breezy_word(voice):
     breezy = re.compile(r"\b(interesting|nice|fun|shame|pity|fingers)\b", re.I)
     for sentiment in (1, 0, -1):
-        assert any(map(breezy.search, every(voice, TEAM, sentiment=sentiment)))
-        serious = every(voice, TEAM, sentiment=sentiment, gravity="serious")
+        assert any(map(breezy.search, every(voice, TEAM, seeds=5, sentiment=sentiment)))
+        serious = every(voice, TEAM, seeds=5, sentiment=sentiment, gravity="serious")
         assert not any(map(breezy.search, serious))
 
 
