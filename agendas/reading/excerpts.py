@@ -44,11 +44,11 @@ class Excerpts:
         spoken = list(filter(self._profile.is_named_in, standalone_quotations(self._story)))
         lead = quotable_lead(self._story)
         lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
-        offered = dict.fromkeys([lead, *spoken])
+        offered = list(dict.fromkeys([lead, *spoken]))
         if self._is_speaking(self._profile.passage(self._story)):
             # After "what X has to say", a quotation is taken for that. Others' words would mislead.
             is_theirs = self._profile.is_named_in(lead) and self._is_speaking(lead)
-            offered = {lead: None} if is_theirs else {}
+            offered = [lead] if is_theirs else []
         ours, theirs = ("for", "against") if stance.sentiment > 0 else ("against", "for")
         # It may not go against the reading or, if that is unsure, against the operator.
         is_bad_unwanted = stance.sentiment > 0 if news is News.UNSURE else news is News.GOOD

@@ -21,7 +21,7 @@ _LEANING = frozenset(_LEANING_WORDS.split())
 _JOINING = frozenset(["and", "but", "so", "or", "yet", "because", "which", "not", "yes", "no"])
 _DEBRIS = re.compile(r"[()/]|\w\.\w| -|- ")
 
-_LEAD_WORDS, _LONGEST_LEAD = range(7, 37), 220  # the second in characters
+LEAD_WORDS, _LONGEST_LEAD = range(7, 37), 220  # the second in characters
 _PLACE = r"(?:[A-Z\d][\w.]{0,20},? )"
 _AGENCY = r"(?:\([A-Za-z .]{2,20}\)\s*[-–—:]*(?=\s*[A-Z])|/[A-Z]+/\.?)"
 _DATELINE = re.compile(rf"^(?:{_PLACE}{{0,5}}{_AGENCY}|{_PLACE}{{1,4}}[-–—]+(?=\s*[A-Z]))\s*")
@@ -45,7 +45,7 @@ def quotable_lead(story: Story) -> str:
     bare = (_DATELINE.sub("", sentence) for sentence in story.sentences[bool(story.title) :][:3])
     lead = next((sentence for sentence in bare if len(sentence.split()) >= 5), "")  # no byline
     is_whole = (
-        len(lead.split()) in _LEAD_WORDS
+        len(lead.split()) in LEAD_WORDS
         and len(lead) <= _LONGEST_LEAD
         and lead.rstrip('"”').endswith(".")
         and not _INITIALS.search(lead)

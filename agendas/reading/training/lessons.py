@@ -11,6 +11,7 @@ from agendas.content import EVENTS, ROLES
 from agendas.reading.aboutness import Contents, TopicProfile
 from agendas.reading.embeddings import Embedder
 from agendas.reading.judge import DIRECTIONS, HYPOTHESIS, USES
+from agendas.reading.quotations import LEAD_WORDS
 from agendas.reading.story import Story, as_sentence
 from agendas.reading.topic_model import TopicModel
 from agendas.reading.training import Track
@@ -19,8 +20,7 @@ from agendas.reading.training.examples import Example, Sentence
 
 _HELD_OUT = 10  # one story in this many is kept from the judge, to calibrate it
 _SHORTENED = 0.3  # the share of stories that are shown again as a poorer feed would give them
-
-_RUN_IN, _QUOTABLE_WORDS = 0.02, 36  # a share of stories; longer leads are never quoted
+_RUN_IN = 0.02  # the share whose headline is run into the lead
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def run_in_lessons(cases: Sequence[Case], rng: random.Random) -> Iterator[Lesson
         is_apt = story.title[-1:].isalnum() and story.body and "direction" in case.lesson.answers
         if is_apt and rng.random() < _RUN_IN:
             joined = " ".join(story.sentences[:2])
-            if len(joined.split()) <= _QUOTABLE_WORDS:
+            if len(joined.split()) < LEAD_WORDS.stop:  # a longer one is never quoted
                 yield Lesson(joined, case.lesson.hypothesis, {"use": USES.index("unfit")})
 
 
