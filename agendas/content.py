@@ -29,7 +29,7 @@ ROLES = (
 
 # `serious` is a weighty subject, and with `harm` the news is that people are hurt or at risk.
 Gravity = Literal["ordinary", "serious", "harm"]
-_SURE = 0.9  # a confidence
+_SURE = 0.85  # a confidence
 
 
 class Outcome(StrEnum):
@@ -61,7 +61,7 @@ class ContentElement:
     evidence: str = ""  # the sentence that decided it
     event: str = ""  # one of EVENTS or COMMENT, where that is clear
     gravity: Gravity = "ordinary"
-    role: str = ""  # one of ROLES, where that is clear
+    role: str = ""  # one of ROLES, where the headline alone shows it too
 
     @property
     def is_tentative(self) -> bool:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from generation.grammar.voice import Opinion
 
 OPINION_LENGTHS = (220, 120, 70)  # tried in turn, to make room for what follows
+_MAY_BE_BAD = 0.15  # a chance
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ def opinion_request(topic: Topic, brief: Brief) -> OpinionRequest:
     from agendas.reading.topic_form import infer_form
 
     kind, plural = infer_form(topic)
+    impression = models.reader().impression(topic, brief.article)
+    _, bad = impression.get("direction", (0, 0))
     return OpinionRequest(
         topic=topic.name,
         kind=kind,
@@ -87,7 +90,8 @@ def opinion_request(topic: Topic, brief: Brief) -> OpinionRequest:
         role=brief.role,
         gravity=brief.gravity,
         is_tentative=brief.is_tentative,
-        impression=models.reader().impression(topic, brief.article),
+        may_be_bad=bool(bad >= _MAY_BE_BAD),
+        impression=impression,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 
-from agendas.content import COMMENT, EVENTS, ROLES, Gravity
+from agendas.content import COMMENT, EVENTS, ROLES, Gravity, News
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 
@@ -17,13 +17,14 @@ READING_FILE = "reading.npz"
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
 ABOUT = 0.93  # feeds hold far more stories that are merely near a topic than the corpus does
-DEFINITE = 0.6
+DEFINITE = {News.GOOD: 0.5, News.BAD: 0.6}  # a stray criticism is easily taken for the news
 CLEAR_EVENT = 0.7
 CLEAR_ROLE = 0.6
 SENSITIVE = 0.015
 MOCKED = 0.3  # low, since to pass on ridicule is worse than to miss a story
 HARDSHIP = 0.07
 HARM, SERIOUS = 0.2, 0.4  # low, since needless sobriety costs little
+_HEADLINE_SAY = 0.4
 _KINDS_OF_COMMENT = [EVENTS.index(name) for name in ("remarks", "call", "warning", "feature")]
 
 
@@ -58,6 +59,10 @@ class Calibration:
         """The probabilities of good and of bad; the rest is that of unclear."""
         good, bad, _ = softmax(self.sharpness[0] * verdict.direction)
         return float(good), float(bad)
+
+    def overall_direction(self, opening: Verdict, headline: Verdict) -> tuple[float, float]:
+        logits = (1 - _HEADLINE_SAY) * opening.direction + _HEADLINE_SAY * headline.direction
+        return self.direction(opening._replace(direction=logits))
 
     def gravity_of(self, embedding: Floats, verdict: Verdict) -> Gravity:
         _, serious, harm = self._gravities(embedding, verdict)

@@ -13,7 +13,7 @@ from agendas.reading.story import Story
 from agendas.schema import Stance
 
 _MOST_JUDGED = 3  # sentences, for each purpose
-_USABLE, _OTHER_SIDE = 0.8, 0.05  # chances
+_USABLE, _OTHER_SIDE = 0.6, 0.05  # chances
 _OTHER_WAY = 0.2
 
 
@@ -44,6 +44,8 @@ class Excerpts:
         spoken = list(filter(self._profile.is_named_in, standalone_quotations(self._story)))
         lead = quotable_lead(self._story)
         lead = next((words for words in spoken if words in lead), lead)  # no marks within marks
+        if self._profile.is_proper and not self._profile.is_named_in(lead):
+            lead = ""  # it tells of someone else
         offered = list(dict.fromkeys([lead, *spoken]))
         if self._is_speaking(self._profile.passage(self._story)):
             # After "what X has to say", a quotation is taken for that. Others' words would mislead.

@@ -31,8 +31,11 @@ _MARKUP = re.compile(
 _INITIALS = re.compile(r"\b[A-Z]\.$")  # where the sentence splitter may have stopped early
 _RUN_IN = re.compile(r"\w (?:An?|The|But|It|In|When|With|As) [a-z]")  # a heading or a caption
 _SMALL = "(?:the|an?|of|to|in|on|at|by|be|is|was|are|and|for|from|that|with|ha[sd]|have|said|will)"
-# A doubled phrase, or a hyphen where a scraper lost a space.
-_GARBLED = re.compile(rf"\b(\w+(?: \w+)?) \1\b|(?<!-)\b{_SMALL}-|-{_SMALL} ")
+# A hyphen where a scraper lost a space.
+_LOST_SPACE = re.compile(rf"(?<!-)\b{_SMALL}-|-{_SMALL} |[,;]-\w|['’]s-")
+_MANY_LOST = 3  # in a story, for any of its hyphens to be in doubt
+# A doubled phrase, or a possessive without its s.
+_GARBLED = re.compile(r"\b(\w+(?: \w+)?) \1\b|^[^'‘]*[^\Ws]['’] ")
 # "London-opened" has lost a space, whereas "London-based" has not.
 _JOINED = re.compile(
     r"\b[A-Z][a-z]+-(?!(?:based|led|backed|owned|born|made|listed|run|held|funded|style|era|wide"
@@ -53,7 +56,7 @@ def quotable_lead(story: Story) -> str:
         and lead.count("“") == lead.count("”")
         and lead.count("(") == lead.count(")")
     )
-    return lead if is_whole and _is_clean(lead) and not _RUN_IN.search(lead) else ""
+    return lead if is_whole and _is_clean(lead, story) and not _RUN_IN.search(lead) else ""
 
 
 def standalone_quotations(story: Story) -> list[str]:
@@ -68,22 +71,25 @@ def standalone_quotations(story: Story) -> list[str]:
             elif _ATTRIBUTED.match(after):
                 # Not the first half of: "Buses are fine," she said, "until they are late."
                 found += spoken[:-1] if _RESUMED.match(after) else spoken
-    return list(filter(_stands_alone, dict.fromkeys(text.removesuffix(",") for text in found)))
+    distinct = dict.fromkeys(text.removesuffix(",") for text in found)
+    return [text for text in distinct if _stands_alone(text) and _is_clean(text, story)]
 
 
 def _stands_alone(sentence: str) -> bool:
     return (
         len(sentence.split()) in _WORDS
-        and _is_clean(sentence)
         and not sentence.endswith("?")
         and _LEANING.isdisjoint(word.text.lower() for word in words(sentence))
         and not _DEBRIS.search(sentence)
     )
 
 
-def _is_clean(sentence: str) -> bool:
+def _is_clean(sentence: str, story: Story) -> bool:
     return (
         sentence[0].isupper()
+        and sentence in story.body  # splitting drops unreadable letters, and a name with them
+        and not ("-" in sentence and len(_LOST_SPACE.findall(story.body)) >= _MANY_LOST)
+        and not _LOST_SPACE.search(sentence)
         and sentence.split()[0].rstrip(",").lower() not in _JOINING
         and not _MARKUP.search(sentence)
         and not _GARBLED.search(sentence)

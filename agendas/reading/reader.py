@@ -22,6 +22,7 @@ from agendas.reading.model_files import load_arrays
 from agendas.reading.silence import (
     foreign_language,
     harm_counts,
+    has_grave_headline,
     mentions_hardship,
     sensitive_reason,
 )
@@ -85,7 +86,9 @@ class Reader:
 
     def direction(self, topic: Topic, article: Article) -> tuple[float, float]:
         """The probabilities of good and of bad news, taking the article to be on the topic."""
-        return self._calibration.direction(self._ask(Story.of(article), self._profile(topic)))
+        story, profile = Story.of(article), self._profile(topic)
+        views = self._ask(story, profile), self._ask_headline(story, profile)
+        return self._calibration.overall_direction(*views)
 
     def skim(self, topic: Topic, article: Article) -> Reading:
         """With no evidence or quotation, and taking the article to be on the topic."""
@@ -186,7 +189,7 @@ class Reader:
     def _sensitivity(self, story: Story, matched: list[_Candidate]) -> Silence | None:
         harms = harm_counts(story)
         sensitive = max(self._calibration.is_sensitive(harms, c.verdict) for c in matched)
-        if sensitive >= calibration.SENSITIVE:
+        if sensitive >= calibration.SENSITIVE or has_grave_headline(story):
             return Silence(Outcome.SENSITIVE, sensitive_reason(story))
         # A supporter would not spread ridicule, and from an opponent it would be gloating.
         for c in matched:
@@ -223,11 +226,13 @@ class Reader:
         return candidates, why_not
 
     def _element(self, candidate: _Candidate, contents: Contents) -> ContentElement:
-        good, bad = self._calibration.direction(candidate.verdict)
+        headline = self._ask_headline(contents.story, candidate.profile)
+        good, bad = self._calibration.overall_direction(candidate.verdict, headline)
         news = News.GOOD if good > bad else News.BAD
         confidence = candidate.about * max(good, bad)  # a weak match is never a sure reading
-        if confidence < calibration.DEFINITE:
+        if confidence < calibration.DEFINITE[news]:
             news = News.UNSURE
+        role = self._calibration.role(candidate.verdict)
         matched = {m.text.lower(): m.text for m in candidate.profile.mentions(contents.story)}
         return ContentElement(
             topic=candidate.profile.name,
@@ -236,7 +241,7 @@ class Reader:
             words=tuple(matched.values()),
             event=self._calibration.event(candidate.verdict),
             gravity=self._calibration.gravity_of(contents.embedding, candidate.verdict),
-            role=self._calibration.role(candidate.verdict),
+            role=role if role == self._calibration.role(headline) else "",
         )
 
     def _topic_words(self, profile: TopicProfile, contents: Contents) -> dict[str, float]:
@@ -244,6 +249,12 @@ class Reader:
 
     def _ask(self, story: Story, profile: TopicProfile) -> Verdict:
         return self._judge.ask(profile.passage(story), HYPOTHESIS.format(profile.name))
+
+    def _ask_headline(self, story: Story, profile: TopicProfile) -> Verdict:
+        """A lead has side remarks to be misled by. The headline says which part is the news."""
+        if not (story.title and story.paragraphs):
+            return self._ask(story, profile)
+        return self._judge.ask(story.title, HYPOTHESIS.format(profile.name))
 
     def _excerpts(self, story: Story, profile: TopicProfile) -> Excerpts:
         return Excerpts(story, profile, self._judge, self._calibration)

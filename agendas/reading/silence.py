@@ -44,6 +44,10 @@ _HARMS = {
         under investigation, contempt, extradition, charges""",
 }
 _HARM_PATTERNS = {kind: phrase_pattern(listed.split(",")) for kind, listed in _HARMS.items()}
+# The close reading lets these pass when the story is about a law or a search. A post would not.
+_GRAVE = """rape, raped, rapist, sexual abuse, sexual assault, paedophile, pedophile, manslaughter,
+    massacre, genocide, inquest, death toll, wreckage, evacuate, evacuated, evacuation"""
+_GRAVE_PATTERN = phrase_pattern(_GRAVE.split(","))
 _FIGURES_OF_SPEECH = re.compile(
     r"""\b(?: dead[ -](?:rubber|heat|end|ball|lock|wood|last|and\ buried|in\ the\ water)
     | kill\w*\ off | (?:make|makes|made)\ a\ killing | sudden[ -]death | group\ of\ death
@@ -70,6 +74,10 @@ def harm_counts(story: Story) -> Floats:
     )
     counts = title, opening, body * 300 / max(len(story.words), 300)
     return np.array(np.log1p(counts), dtype=np.float32)
+
+
+def has_grave_headline(story: Story) -> bool:
+    return bool(_GRAVE_PATTERN.search(story.title))
 
 
 def mentions_hardship(story: Story) -> bool:

@@ -23,7 +23,12 @@ _OPINING = frozenset(["think", "hope", "believe", "love", "want", "wish", "suppo
 _MANY_THEN_ONE = re.compile(
     r"\b(?:these|figures|numbers|findings|results|words|comments) .*\. .*\bit\b(?! continue)"
 )
+_MISADDRESSED = re.compile(
+    r"\b(?:with|(?:on|along|this|one) to) \w+ of us|\bwith (?:\w+ ){1,3}with\b"
+    r"|of us \w+ \w+ our\b|\b(?:had|have) .* for \w+ of us"
+)
 _CONCERN = re.compile(r"\b(?:concerns?|concerned|worr(?:y|ied|ies)) about X")
+_SUPPORTERS = re.compile(r"\b(?:supporters of|who supports?) X")
 _STEM = 4  # letters that two words share when one echoes the other
 
 _GOOD, _BAD = "|".join(sorted(PRAISE)), "|".join(sorted(BLAME))
@@ -51,6 +56,8 @@ def grammar(words: Sequence[str], trigrams: Trigrams) -> str | None:
         return "is not a whole sentence"
     if _MANY_THEN_ONE.search(" ".join(words)):
         return "calls several things 'it'"
+    if _MISADDRESSED.search(" ".join(words)):
+        return "is addressed clumsily"
     for first, second in pairwise(words):
         is_appraised = first in APPRAISALS and second in APPRAISED
         is_exclaimed = first == "what" and second in APPRAISALS
@@ -85,6 +92,13 @@ def ambiguity(words: Sequence[str], holds: Collection[str]) -> str | None:
     """Those with "concerns about free speech" are its friends."""
     if "against" in holds and "cherished" in holds and _CONCERN.search(" ".join(words)):
         return "sounds like the other side"
+    return None
+
+
+def fandom(words: Sequence[str], holds: Collection[str]) -> str | None:
+    """A gadget has fans, but no supporters."""
+    if "product" in holds and "for" in holds and _SUPPORTERS.search(" ".join(words)):
+        return "takes a product for a cause"
     return None
 
 

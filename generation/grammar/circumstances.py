@@ -30,7 +30,8 @@ _NO_PLAYER = ("pastime", "work", "institution")  # cricket, the World Cup, FIFA
 def of_topic(request: OpinionRequest, story: set[str], seems: str) -> set[str]:
     """The topic's one sort, and what else its name tells."""
     name, kind = request.topic.lower(), request.kind
-    sorts = (s for s, ends in TABLE["sorts"].items() if re.search(rf"\b(?:{ends})$", name))
+    head = name.partition(" in ")[0]  # "doping in sport" is no sport
+    sorts = (s for s, ends in TABLE["sorts"].items() if re.search(rf"\b(?:{ends})$", head))
     sort = next(sorts, kind) if kind in ("cause", "organisation") else kind
     if kind == "organisation" and sort not in ("sector", "service"):
         sort = kind  # "the Greens" are not people, nor "Unite" a measure

@@ -23,6 +23,7 @@ BOOSTS = {
     **dict.fromkeys(("for", "against", "unsure", "chat", "sober"), 1.0),
     **dict.fromkeys(("story", "happening", "decisive", "light", "harmless", "weighty"), 1.0),
     **dict.fromkeys((*SORTS, "thing", "bare", "campaign", "named", "pastime"), 1.0),
+    **dict.fromkeys(("measured", "prompted", "awkward"), 1.0),
     "strong": 1.5,
     "harm": 4.0,
     **dict.fromkeys(REGISTERS, 2.5),

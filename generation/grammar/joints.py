@@ -51,8 +51,17 @@ _IN_CONVICTIONS = {
     "STATE": _cue(r"we (?:'re|are|remain)(?: still)?"),
     "WHY": _cue(r"why"),
 }
-_READERS = _cue(r"for|(?:interest|on) to")
-_IS_READER = re.compile(r"any|every|all |those|people|fellow|critics|supporters")
+# Lines that say how the operator takes a story, or who should read it, but not what it holds.
+_ASIDES = frozenset(("unsure", "harm", "measured", "awkward"))
+_READERS = _cue(r"for|with|(?:interest|on|along|this|one) to")
+_IS_READER = re.compile(r"any|every|all |those|people|fellow|critics|supporters|fans|rivals|oppon")
+_SOME_READERS = re.compile(
+    r"(?:any|every)(?:one|body)|people|all|those|(?:all|those) of (?:us|you)"
+)
+_WANTED = _cue(r"(?:not|n't|hardly)(?: \w+)? (?:what|something|the (?:sort|kind) of \w+)")
+_RATHER = _cue(r"sharing|reading|passing on|posting|seeing")
+_IS_BETTER = re.compile(r"(?:a |something )?(?:better|happier|more)")
+_STANDING = re.compile(r"(?:as|given|since|because) [^,]*X[^,]* ,|we [^,]*X , so")
 _BEFORE_CLAIM = _cue(
     r"|[,:]|(?:think|thought|believe|convinced|say|feel|argue|maintain|view|is)(?: that)?"
 )
@@ -150,14 +159,19 @@ class Jointed:
         return tree if negated else _with_open_appraisals(tree, sentiment)
 
     def _joint_at(self, start: int, index: int, end: int, sentiment: int) -> str | None:
-        """Only a phrase about the topic moves; any other may lean on what came before it."""
+        """Mostly a phrase about the topic moves; any other may lean on what came before it."""
         before, phrase = " ".join(self._words[start:index]), self._words[index:end]
-        if self._line.is_tied or TOPIC not in phrase or not _BREAKS.isdisjoint(phrase):
+        if self._line.is_tied or not _BREAKS.isdisjoint(phrase):
             return None
+        is_aside = not _ASIDES.isdisjoint(self._line.conditions) and not self._line.is_own
+        if TOPIC not in phrase:
+            is_reaction = is_aside and phrase[0] == "we" and _STANDING.fullmatch(before)
+            return "REACTION" if is_reaction else None
         is_conviction = self._line.place == "closing" or not (sentiment or self._line.is_own)
-        is_aside = not {"unsure", "harm"}.isdisjoint(self._line.conditions)
         if is_aside and _READERS.search(before) and _IS_READER.match(" ".join(phrase)):
             return "READERS"
+        if is_aside and (name := _aside_joint(self._words[:start], before, phrase)):
+            return name
         if is_aside and not before and self._line.place != "closing":
             return None  # else any pledge could take its place, and never turn to the story
         has_verb = phrase[0] == TOPIC and phrase[1:2] not in ([], ["'s"], ["and"])
@@ -208,6 +222,20 @@ class Jointed:
         name = hashlib.blake2s(repr(held or label.head).encode(), digest_size=5).hexdigest()
         mark = _OWN if self._line.is_own else "^"
         return Tree(label._replace(category=label.category + mark + name), daughters)
+
+
+def _aside_joint(earlier: Sequence[str], before: str, phrase: Sequence[str]) -> str | None:
+    """As in "not what | we like", "we wish we had | better news" and "for all who | back X"."""
+    if _WANTED.search(before):
+        return "WANTED"
+    if _RATHER.search(before) and _IS_BETTER.match(" ".join(phrase)):
+        return "BETTER"
+    if not _READERS.search(" ".join(earlier)):
+        return None  # readers who are the subject have a verb still to come
+    if before.endswith(" who") and _SOME_READERS.fullmatch(before.removesuffix(" who")):
+        return "WHO-ONE" if before.startswith(("any", "every")) else "WHO-ALL"
+    is_qualified = phrase[0] in ("with", "keeping", "interested", "following")
+    return "QUALIFIED" if is_qualified and _SOME_READERS.fullmatch(before) else None
 
 
 def _conviction_joint(before: str, phrase: Sequence[str]) -> str | None:

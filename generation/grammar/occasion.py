@@ -18,6 +18,10 @@ from generation.grammar.request import OpinionRequest
 
 _SOMEONE = ("figure", "artist", "athlete")
 _DISPUTED = GROUPS["disputed"].union(FAMILIES)
+# What gives an operator cause to restate their stance.
+_PROMPTS = GROUPS["roles"].union(FAMILIES, ["chat"]) - {"setting"}
+_EVENTFUL = EVENTS.keys() - GROUPS["unsettled"]
+_OPPONENTS = frozenset(("organisation", "person", "sector", "product"))  # unlike a rival team
 
 
 class Occasion:
@@ -29,6 +33,7 @@ class Occasion:
         self.holds = {
             "for" if request.stance > 0 else "against",
             "sober",
+            "measured",
             own_topic(request.topic),
             *story,
             *GRAVITIES[request.gravity],
@@ -45,7 +50,9 @@ class Occasion:
         if "people" in self.holds:
             self.holds.discard("against")  # nothing is ever said against a group of people
         is_bittersweet = self.sentiment > 0 and "hardship" in self.holds
-        if self.holds & GROUPS["decisive"] and not (is_bittersweet or request.is_tentative):
+        is_petty = request.stance < 0 and bool(self.holds & _OPPONENTS)  # to cheer or to mourn
+        is_muted = is_bittersweet or is_petty or request.is_tentative
+        if self.holds & GROUPS["decisive"] and not is_muted:
             self.holds.add("decisive")
         elif self.sentiment:
             self.sentiment = 1 if self.sentiment > 0 else -1
@@ -57,8 +64,13 @@ class Occasion:
             self._required = {restraint, *FAMILIES}  # a family's reasons are always sober
             if restraint == "harm":
                 self._required.add("sober")
+        elif request.may_be_bad and request.stance > 0 and not self.sentiment:
+            self.holds.add("awkward")  # a supporter would follow it, but not recommend it
+            self._required = {"awkward", own_topic(request.topic)}
         if request.is_tentative and self.sentiment:  # the win may be the other side's
             self.holds -= EVENTS.keys() - {restraint}
+        if self.holds & (_PROMPTS | _EVENTFUL if self.sentiment else _PROMPTS):
+            self.holds.add("prompted")
         self._weights: dict[str, float] = {}
 
     def weigh(self, licence: str) -> float:

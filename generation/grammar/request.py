@@ -23,5 +23,6 @@ class OpinionRequest:
     role: str = ""  # the part that the topic plays in it, likewise
     gravity: Literal["ordinary", "serious", "harm"] = "ordinary"  # of the story
     is_tentative: bool = False  # the reading behind `sentiment` is only likely
+    may_be_bad: bool = False  # for the topic, though the reading is unsure
     # What the reader made of the story and the topic, by name, for the critic.
     impression: Mapping[str, "NDArray[Any]"] = field(default_factory=dict)

@@ -17,11 +17,12 @@ from generation.grammar.stories import STORIES
 from generation.grammar.surface import SENTENCE_ENDS, realise
 from generation.grammar.tree import Tree
 from generation.grammar.trigrams import Trigrams
+from generation.grammar.words import FUNCTION_WORDS, SIDED
 
 DEFAULT_GRAMMAR = "lex"
 
-# Some ninety candidates a round, for the critic to choose among.
-_SEARCH = Search(roots=24, branching=2, width=32, depth=30, ceiling=5, leaps=True)
+# Some hundred candidates a round. Branching would fill the beam with variants of a few roots.
+_SEARCH = Search(roots=48, branching=1, width=40, depth=30, ceiling=5, leaps=True)
 _SEARCHES, _ROUNDS = 3, 4  # another round is drawn only if nothing passes
 _SHORTLIST = 30  # the most suitable, among which style decides
 _PLAIN_OPENING = 0.6
@@ -30,7 +31,8 @@ _TOPIC_FLOOR = 0.25  # a root without topic words, against 1 more for the weight
 # What is added to the critic's log-odds, and by how much.
 _FLUENT = 0.1  # the per-word trigram score
 _ON_TOPIC = 0.2  # the weight of the weightiest topic word
-_NEW = 1.2  # a sentence that was put together from parts
+_NEW = 0.8  # a sentence that was put together from parts
+_SIDED = 0.6  # with no verdict to give, a post can still show its side
 _OWN = 4.0  # an operator's own words, which the critic has never seen
 _CHANCE = 0.2  # noise
 
@@ -104,6 +106,7 @@ class Voice:
             _FLUENT * self.trigrams.per_word(words)
             + _ON_TOPIC * max(topic_words.get(word, 0.0) for word in words)
             + _NEW * is_new
+            + _SIDED * (not opinion.tree.label.sentiment and not SIDED.isdisjoint(words))
             + rng.gauss(0, _CHANCE)
         )
 
@@ -117,12 +120,13 @@ class Voice:
 
     def _fault(self, opinion: Opinion, request: OpinionRequest, occasion: Occasion) -> str | None:
         words = opinion.words
-        noun = request.topic.lower().split()[-1:]  # as in "bad news for fake news"
+        name = [word for word in request.topic.lower().split() if word not in FUNCTION_WORDS]
         return (
             checks.grammar(words, self.trigrams)
-            or checks.echoes([*parts(opinion.tree), noun])
+            or checks.echoes([*parts(opinion.tree), name])  # as in "bad news for fake news"
             or checks.stance(words, request.stance)
             or checks.ambiguity(words, occasion.holds)
+            or checks.fandom(words, occasion.holds)
             or checks.grounding(words, occasion.holds)
             or checks.civility(words)
         )

@@ -28,6 +28,11 @@ SENSES = {
     "WATCH": _words("watch watching eye tabs follow following follows attention"),
     "HOPE": _words("hope hoping hopeful fingers"),
 }
+# Words that show whose side the writer is on.
+SIDED = _words(
+    """support supports supporters back backs fans care cares critics critical concerns concerned
+    doubts oppose opponents against rivals tackled"""
+)
 NEGATIONS = _words("not n't no never nothing nobody hardly")
 
 FUNCTION_WORDS = _words(

@@ -232,11 +232,46 @@ def test_a_reading_names_its_event(reader, name, article, event):
 )
 def test_each_topic_of_a_story_has_its_own_role(reader, name, role):
     article = Article(
-        "Ruiz attacks parking levy",
+        "Parking levy is unfair, says Ana Ruiz",
         "The parking levy is unfair to shift workers and should be scrapped, Ana Ruiz has said."
         " The opposition leader told a meeting that the charge had been badly thought out.",
     )
     assert reader.read(agenda(name), [article])[0].matches[0].role == role
+
+
+def test_a_role_counts_only_if_the_headline_shows_it_too(reader):
+    lead = "The parking levy is unfair to shift workers and should be scrapped, Ana Ruiz has said."
+
+    def role(title):
+        return reader.skim(topic("Ana Ruiz"), Article(title, lead)).matches[0].role
+
+    assert role("") == role("Ana Ruiz says levy must go") == "speaking"
+    assert role("Parking in Eastmoor") == ""
+
+
+def test_a_headline_that_bears_out_the_lead_makes_a_reading_surer(reader):
+    def good(title):
+        return reader.direction(topic("cycling"), Article(title, CYCLE_LANE.text))[0]
+
+    assert good("Boost for cycling") > good("This week at the town hall") + 0.05
+
+
+def test_a_grave_word_in_the_headline_silences_even_a_story_about_a_law(reader):
+    lead = "The state senate has approved a bill that would limit access to abortion from July."
+
+    def silence(title):
+        return reader.read(agenda("abortion rights"), [Article(title, lead)])[0].silence
+
+    assert silence("Senate passes abortion bill") is None
+    assert silence("Senate passes abortion bill, rape cases included").outcome is Outcome.SENSITIVE
+
+
+def test_a_lead_about_someone_else_is_not_quoted(reader):
+    lead = "The council has approved a second bus station in the centre of Eastmoor."
+    article = Article("Bus station approved", f"{lead} Eastmoor Buses will run it.")
+    assert reader.quotation(topic("bus stations"), article, News.GOOD) == lead
+    firm = topic("Eastmoor Buses", kind="organisation")
+    assert reader.quotation(firm, article, News.GOOD) == ""
 
 
 SKETCH = Article(

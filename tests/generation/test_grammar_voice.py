@@ -179,6 +179,7 @@ def test_an_argument_is_not_called_news(voice):
     ("topic", "kind", "event", "sort"),
     [
         ("spam", "cause", "", "scourge"),
+        ("doping in sport", "cause", "", "scourge"),
         ("free software", "cause", "", "cause"),
         ("the smoking ban", "cause", "", "measure"),
         ("the fight against fraud", "cause", "", "measure"),
@@ -220,8 +221,9 @@ def test_nobody_cheers_a_story_of_harm_that_helps_their_side(voice, kind, stance
 def test_a_serious_story_gets_no_breezy_word(voice):
     breezy = re.compile(r"\b(interesting|nice|fun|shame|pity|fingers)\b", re.I)
     for sentiment in (1, 0, -1):
-        assert any(map(breezy.search, every(voice, TEAM, seeds=5, sentiment=sentiment)))
-        serious = every(voice, TEAM, seeds=5, sentiment=sentiment, gravity="serious")
+        match = replace(TEAM, sentiment=sentiment, event="result", role="pending")
+        assert any(map(breezy.search, every(voice, match, seeds=5)))
+        serious = every(voice, match, seeds=5, gravity="serious")
         assert not any(map(breezy.search, serious))
 
 
@@ -395,3 +397,39 @@ def test_a_supporter_does_not_brush_aside_a_story_of_harm(voice, role):
     defiant = "despite the criticism|whatever the critics|for all the criticism|well for Zed"
     assert re.search(defiant, " ".join(every(voice, firm)), re.IGNORECASE)
     assert not re.search(defiant, " ".join(every(voice, firm, gravity="harm")), re.IGNORECASE)
+
+
+VERDICT = re.compile(r"\b(good|great|welcome|bad|unwelcome|disappointing) news\b", re.I)
+
+
+@pytest.mark.parametrize(("stance", "sentiment"), list(product((1, -1), (1, -1))))
+def test_news_is_called_good_or_bad_only_when_it_settles_something(voice, stance, sentiment):
+    asked = replace(CYCLING, topic="geology", stance=stance, sentiment=sentiment)
+    assert any(map(VERDICT.search, every(voice, asked, event="figures")))
+    assert not any(map(VERDICT.search, every(voice, asked)))
+
+
+@pytest.mark.parametrize("kind", ["organisation", "person", "product"])
+@pytest.mark.parametrize("sentiment", [2, -2])
+def test_an_opponents_fortunes_are_neither_cheered_nor_mourned(voice, kind, sentiment):
+    asked = replace(CYCLING, topic="Zed", kind=kind, stance=-2, sentiment=sentiment)
+    assert not any(map(VERDICT.search, every(voice, asked, event="figures")))
+
+
+def test_a_supporter_does_not_recommend_what_may_be_bad_news(voice):
+    recommends = re.compile(r"worth (a read|a look|reading|sharing)", re.I)
+    assert any(map(recommends.search, every(voice, CYCLING, sentiment=0)))
+    assert not any(map(recommends.search, every(voice, CYCLING, sentiment=0, may_be_bad=True)))
+
+
+def test_readers_are_addressed_in_one_sound_sentence(voice):
+    muddle = re.compile(r"(with|on to) \w+ of us|(for|to) .* Zed will be|^As [^,]*, this")
+    for stance, sentiment, role in product((1, -1), (1, 0), ("", "pending")):
+        asked = replace(CYCLING, topic="Zed", kind="organisation", stance=stance, role=role)
+        texts = every(voice, asked, sentiment=sentiment)
+        assert not list(filter(muddle.search, texts))
+
+
+def test_a_product_has_fans_and_no_supporters(voice):
+    texts = " ".join(every(voice, CYCLING, topic="Zed", kind="product"))
+    assert "fans of Zed" in texts and "supporters of Zed" not in texts
