@@ -49,10 +49,7 @@ class Occasion:
             self.holds.add("unsure")
         if "people" in self.holds:
             self.holds.discard("against")  # nothing is ever said against a group of people
-        is_bittersweet = self.sentiment > 0 and "hardship" in self.holds
-        is_petty = request.stance < 0 and bool(self.holds & _OPPONENTS)  # to cheer or to mourn
-        is_muted = is_bittersweet or is_petty or request.is_tentative
-        if self.holds & GROUPS["decisive"] and not is_muted:
+        if _is_decisive(request, self.sentiment, self.holds):
             self.holds.add("decisive")
         elif self.sentiment:
             self.sentiment = 1 if self.sentiment > 0 else -1
@@ -81,6 +78,14 @@ class Occasion:
                 weight *= max((BOOSTS.get(name, OWN_BOOST) for name in met), default=0.0)
             self._weights[licence] = weight
         return self._weights[licence]
+
+
+def _is_decisive(request: OpinionRequest, sentiment: int, holds: set[str]) -> bool:
+    """Whether to call the news good or bad outright, and not only say how the operator takes it."""
+    is_bittersweet = sentiment > 0 and "hardship" in holds
+    is_petty = request.stance < 0 and bool(holds & _OPPONENTS)  # to cheer, or to mourn
+    is_muted = is_bittersweet or is_petty or request.is_tentative
+    return bool(holds & GROUPS["decisive"]) and not is_muted
 
 
 def _restraint(request: OpinionRequest, sentiment: int, holds: set[str]) -> str:
