@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 
-from agendas.content import COMMENT, EVENTS, ROLES, Gravity, News
+from agendas.content import COMMENT, EVENTS, ROLES, Gravity
 from agendas.reading.inference import Floats
 from agendas.reading.judge import Verdict
 
@@ -17,7 +17,7 @@ READING_FILE = "reading.npz"
 WORTH_FETCHING = 0.03
 WORTH_JUDGING = 0.25
 ABOUT = 0.93  # feeds hold far more stories that are merely near a topic than the corpus does
-DEFINITE = {News.GOOD: 0.5, News.BAD: 0.6}  # a stray criticism is easily taken for the news
+DEFINITE = 0.6
 CLEAR_EVENT = 0.7
 CLEAR_ROLE = 0.6
 SENSITIVE = 0.015

@@ -7,7 +7,7 @@ from scipy.special import softmax
 from agendas.content import News
 from agendas.reading.aboutness import TopicProfile
 from agendas.reading.calibration import Calibration
-from agendas.reading.judge import HYPOTHESIS, USES, Judge
+from agendas.reading.judge import USES, Judge
 from agendas.reading.quotations import quotable_lead, standalone_quotations
 from agendas.reading.story import Story
 from agendas.schema import Stance
@@ -22,7 +22,7 @@ class Excerpts:
         self, story: Story, profile: TopicProfile, judge: Judge, calibration: Calibration
     ) -> None:
         self._story, self._profile, self._calibration = story, profile, calibration
-        self._ask = cache(lambda sentence: judge.ask(sentence, HYPOTHESIS.format(profile.name)))
+        self._ask = cache(lambda sentence: judge.about(sentence, profile.name))
 
     def evidence(self, news: News) -> str:
         """The first sentence of the passage that reads the same way alone, else the nearest."""

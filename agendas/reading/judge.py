@@ -1,5 +1,6 @@
 """The close reading: one pass of DeBERTa over a passage and a topic, or over two stories."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -39,6 +40,12 @@ HEAD_NAMES = Verdict._fields[:-1]
 HEAD_SIZES = (len(DIRECTIONS), len(EVENTS), len(USES), 1, 1, 1, 1, len(ROLES))
 _GIST_LAYERS = (5, 9)  # the last one keeps little that the heads do not ask for
 _REMEMBERED = 2000
+# The press uses these names for the fight against the thing too, as in "a step backward on climate
+# change", and the model follows it. So they are read as the reverse of that fight.
+_WARMING = re.compile(
+    r"(?:the )?(?:climate (?:change|crisis|emergency|breakdown)|global (?:warming|heating))",
+    re.IGNORECASE,
+)
 
 
 class Judge:
@@ -50,6 +57,17 @@ class Judge:
         self._head = weights["head.weight"], weights["head.bias"]
         # A story is asked about when it is read, and again when its post is written.
         self.ask = lru_cache(maxsize=_REMEMBERED)(self._ask)
+
+    def about(self, passage: str, topic: str) -> Verdict:
+        verdict = self.ask(passage, HYPOTHESIS.format(topic))
+        if not _WARMING.fullmatch(topic):
+            return verdict
+        remedy = self.ask(passage, HYPOTHESIS.format("climate action"))
+        return verdict._replace(
+            direction=remedy.direction[[DIRECTIONS.index(n) for n in ("bad", "good", "unclear")]],
+            use=remedy.use[[USES.index(n) for n in ("neutral", "against", "for", "unfit")]],
+            role=np.zeros_like(verdict.role),  # none is clear
+        )
 
     def _ask(self, premise: str, hypothesis: str) -> Verdict:
         ids = self._tokenizer.encode(premise, hypothesis)

@@ -34,8 +34,8 @@ _SMALL = "(?:the|an?|of|to|in|on|at|by|be|is|was|are|and|for|from|that|with|ha[s
 # A hyphen where a scraper lost a space.
 _LOST_SPACE = re.compile(rf"(?<!-)\b{_SMALL}-|-{_SMALL} |[,;]-\w|['’]s-")
 _MANY_LOST = 3  # in a story, for any of its hyphens to be in doubt
-# A doubled phrase, or a possessive without its s.
-_GARBLED = re.compile(r"\b(\w+(?: \w+)?) \1\b|^[^'‘]*[^\Ws]['’] ")
+# A doubled phrase, a missing space, or a possessive without its s.
+_GARBLED = re.compile(rf"\b{_SMALL}[A-Z]|\b(\w+(?: \w+)?) \1\b|^[^'‘]*[^\Ws]['’] ")
 # "London-opened" has lost a space, whereas "London-based" has not.
 _JOINED = re.compile(
     r"\b[A-Z][a-z]+-(?!(?:based|led|backed|owned|born|made|listed|run|held|funded|style|era|wide"

@@ -17,7 +17,7 @@ from agendas.reading.calibration import READING_FILE, Calibration, chance
 from agendas.reading.embeddings import Embedder
 from agendas.reading.excerpts import Excerpts
 from agendas.reading.inference import Floats, side_by_side
-from agendas.reading.judge import HEAD_SIZES, HYPOTHESIS, Judge, Verdict
+from agendas.reading.judge import HEAD_SIZES, Judge, Verdict
 from agendas.reading.model_files import load_arrays
 from agendas.reading.silence import (
     foreign_language,
@@ -230,7 +230,7 @@ class Reader:
         good, bad = self._calibration.overall_direction(candidate.verdict, headline)
         news = News.GOOD if good > bad else News.BAD
         confidence = candidate.about * max(good, bad)  # a weak match is never a sure reading
-        if confidence < calibration.DEFINITE[news]:
+        if confidence < calibration.DEFINITE:
             news = News.UNSURE
         role = self._calibration.role(candidate.verdict)
         matched = {m.text.lower(): m.text for m in candidate.profile.mentions(contents.story)}
@@ -248,13 +248,13 @@ class Reader:
         return self.topic_model.top_words(profile.intersect(contents))
 
     def _ask(self, story: Story, profile: TopicProfile) -> Verdict:
-        return self._judge.ask(profile.passage(story), HYPOTHESIS.format(profile.name))
+        return self._judge.about(profile.passage(story), profile.name)
 
     def _ask_headline(self, story: Story, profile: TopicProfile) -> Verdict:
         """A lead has side remarks to be misled by. The headline says which part is the news."""
         if not (story.title and story.paragraphs):
             return self._ask(story, profile)
-        return self._judge.ask(story.title, HYPOTHESIS.format(profile.name))
+        return self._judge.about(story.title, profile.name)
 
     def _excerpts(self, story: Story, profile: TopicProfile) -> Excerpts:
         return Excerpts(story, profile, self._judge, self._calibration)

@@ -239,6 +239,22 @@ def test_each_topic_of_a_story_has_its_own_role(reader, name, role):
     assert reader.read(agenda(name), [article])[0].matches[0].role == role
 
 
+@pytest.mark.parametrize("name", ["climate change", "global warming", "the climate crisis"])
+def test_a_retreat_on_climate_policy_is_no_blow_to_warming(reader, name):
+    retreat = Article(
+        "Minister scraps climate change rules",
+        "The government has scrapped its limits on carbon emissions, in what campaigners called a"
+        " major step backward on climate change.",
+    )
+    advance = Article(
+        "Parliament passes climate change law",
+        "MPs have passed a law that commits the country to deep cuts in carbon emissions.",
+    )
+    warming = topic(name, "against", keywords=["climate change"])
+    readings = reader.read(agenda(warming), [retreat, advance])
+    assert [reading.matches[0].news for reading in readings] == [News.GOOD, News.BAD]
+
+
 def test_a_role_counts_only_if_the_headline_shows_it_too(reader):
     lead = "The parking levy is unfair to shift workers and should be scrapped, Ana Ruiz has said."
 

@@ -168,6 +168,7 @@ LEAD = "The council has approved five miles of new bike lanes."
         ("The cyclists' union has approved five miles of new bike lanes.", None),
         ("The council will build-lanes in Eastmoor. Work is-due in-May, and-not before.", ""),
         ("The council has approved Eastmoor's-first five miles of bike lanes.", ""),
+        ("The council has approved anEastmoor network of new bike lanes.", ""),
         ("But the council has approved five miles of new bike lanes.", ""),
         ("A cyclist was killed on the five miles of new bike lanes.", ""),
     ],
