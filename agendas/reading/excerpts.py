@@ -13,7 +13,7 @@ from agendas.reading.story import Story
 from agendas.schema import Stance
 
 _MOST_JUDGED = 3  # sentences, for each purpose
-_USABLE, _OTHER_SIDE = 0.6, 0.05  # chances
+_USABLE, _OTHER_SIDE = 0.8, 0.05  # chances
 _OTHER_WAY = 0.2
 
 

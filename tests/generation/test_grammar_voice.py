@@ -150,6 +150,7 @@ def test_every_event_has_wording_for_every_side(voice):
         ("delay", "Show dropped\nIt will not return.", "delay", False),
         ("delay", "Show postponed\nIt opens in May.", "delay", True),
         ("result", "Avon held to a draw\nIt ended level.", "result", False),
+        ("result", "Avon take bronze\nThey came third.", "result", False),
         ("closure", "Mine to close\nThe firm will cut 300 jobs.", "hardship", True),
     ],
 )
